@@ -1,0 +1,3 @@
+export { qrBytes, qrBegin } from "./workspace";
+export { qrAbsorb } from "./absorb";
+export { qrSolve } from "./solve";

@@ -1,0 +1,72 @@
+import { f64Address, setF64 } from "../memory";
+
+const HEADER_BYTES: usize = 48;
+/** A tile of this many values stays in the first-level cache. */
+const TILE_VALUES = 3072;
+
+/**
+ * A least-squares problem in progress. Rows arrive a tile at a time and are folded into one
+ * triangle (Demmel, Grigori, Hoemmen and Langou, 2012), so memory does not depend on their number.
+ * The columns are the intercept's ones if any, then X, then y.
+ */
+@unmanaged
+export class Qr {
+  width!: i32;
+  /** 1 with an intercept, else 0: the index of the first column of X. */
+  firstFeature!: i32;
+  tileRows!: i32;
+  isEmpty!: bool;
+  /** width × width, row-major. */
+  triangle!: usize;
+  /** Per column: the value subtracted from it. */
+  origins!: usize;
+  /** Per column: the power of two that it is multiplied by, to keep squares in range. */
+  scales!: usize;
+  /** Per column: its largest magnitude so far. */
+  peaks!: usize;
+  /** Per row of the tile: the square root of its weight. */
+  rootWeights!: usize;
+  tile!: usize;
+
+  tileColumn(column: i32): usize {
+    return f64Address(this.tile, column * this.tileRows);
+  }
+
+  triangleRow(row: i32): usize {
+    return f64Address(this.triangle, row * this.width);
+  }
+}
+
+function tileRowsFor(width: i32): i32 {
+  return max(64, min(512, TILE_VALUES / width) & ~7);
+}
+
+function roundUpToPair(count: i32): i32 {
+  return (count + 1) & ~1;
+}
+
+/** The size of a workspace for `cols` columns of X. */
+export function qrBytes(cols: i32): usize {
+  const width = cols + 2;
+  const tileValues = (width + 1) * tileRowsFor(width);
+  return f64Address(HEADER_BYTES, roundUpToPair(width * (width + 3)) + tileValues);
+}
+
+/** Starts a problem with no rows. */
+export function qrBegin(workspace: usize, cols: i32, hasIntercept: bool): void {
+  assert(offsetof<Qr>() <= HEADER_BYTES);
+  const qr = changetype<Qr>(workspace);
+  const width = cols + 1 + i32(hasIntercept);
+  qr.width = width;
+  qr.firstFeature = i32(hasIntercept);
+  qr.tileRows = tileRowsFor(cols + 2);
+  qr.isEmpty = true;
+  qr.triangle = workspace + HEADER_BYTES;
+  qr.origins = f64Address(qr.triangle, width * width);
+  qr.peaks = f64Address(qr.origins, width);
+  qr.scales = f64Address(qr.peaks, width);
+  qr.rootWeights = f64Address(qr.triangle, roundUpToPair(width * (width + 3)));
+  qr.tile = f64Address(qr.rootWeights, qr.tileRows);
+  for (let i = 0, zeros = width * (width + 2); i < zeros; i++) setF64(qr.triangle, i, 0.0);
+  for (let c = 0; c < width; c++) setF64(qr.scales, c, 1.0);
+}

@@ -1,0 +1,2 @@
+export { linearPredictions, linearResiduals } from "./linear";
+export * from "./band";

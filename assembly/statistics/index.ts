@@ -1,0 +1,1 @@
+export { selectInPlace } from "./select";

@@ -1,0 +1,50 @@
+import { getF64, setF64 } from "../memory";
+
+export function medianOfThree(a: f64, b: f64, c: f64): f64 {
+  return max(min(a, b), min(max(a, b), c));
+}
+
+/** Lomuto's partition without a branch. Returns the index of the first value not moved left. */
+function partition(values: usize, low: i32, high: i32, pivot: f64, orEqual: bool): i32 {
+  let split = low;
+  for (let i = low; i < high; i++) {
+    const value = getF64(values, i);
+    setF64(values, i, getF64(values, split));
+    setF64(values, split, value);
+    split += i32(orEqual ? value <= pivot : value < pivot);
+  }
+  return split;
+}
+
+/**
+ * Quickselect: returns the value of the given rank (from 0), and leaves it at that index with no
+ * larger value before it and no smaller one after. The values must not be NaN.
+ */
+export function selectInPlace(values: usize, count: i32, rank: i32): f64 {
+  assert(rank >= 0 && rank < count);
+  let low = 0;
+  let high = count;
+  // Pivots come from scattered places, so sorted and periodic input are no slower than random.
+  let scatter: u64 = <u64>count;
+  while (high - low > 1) {
+    scatter = scatter * 6364136223846793005 + 1442695040888963407;
+    const third = (high - low) / 3;
+    const at = low + <i32>(((scatter >> 32) * <u64>(high - low - 2 * third)) >> 32);
+    const pivot = medianOfThree(
+      getF64(values, at),
+      getF64(values, at + third),
+      getF64(values, at + 2 * third),
+    );
+    const split = inline.always(partition(values, low, high, pivot, false));
+    if (rank < split) {
+      high = split;
+    } else if (split > low) {
+      low = split;
+    } else {
+      // The pivot is the minimum: peel off all its copies, or ties would never shrink the range.
+      low = inline.always(partition(values, low, high, pivot, true));
+      if (rank < low) break;
+    }
+  }
+  return getF64(values, rank);
+}

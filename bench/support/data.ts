@@ -1,0 +1,26 @@
+// The public reference data sets, which are not part of the project. INLIER_DATA names their folder.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+export const hasData = Boolean(process.env.INLIER_DATA);
+
+export function dataPath(path: string): string {
+  const folder = process.env.INLIER_DATA;
+  if (!folder) throw new Error("Set INLIER_DATA to the folder of reference data sets.");
+  return join(folder, path);
+}
+
+/** The CSV files in a folder, as paths for `readRows`. */
+export function listCsv(folder: string): string[] {
+  const names = readdirSync(dataPath(folder)).filter((name) => name.includes(".csv"));
+  return names.sort().map((name) => `${folder}/${name}`);
+}
+
+/** The rows of a numeric CSV file, without its header. Empty cells are NaN. */
+export function readRows(path: string): number[][] {
+  const bytes = readFileSync(dataPath(path));
+  const text = String(path.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  const [, ...lines] = text.trim().split(/\r?\n/);
+  return lines.map((line) => line.split(",").map(parseFloat));
+}

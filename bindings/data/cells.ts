@@ -1,0 +1,106 @@
+// Copies a user's values into float64 memory, and says where a bad one is.
+import { InputError } from "../errors.js";
+import { describe, plural } from "./describe.js";
+import { reject } from "./options.js";
+import { isVector, type Schema, type Table } from "./table.js";
+import type { Missing, Vector } from "./types.js";
+
+type Place = Pick<Table, "label"> & Schema;
+
+export function cellError(place: Place, row: number, column: number, value: unknown): InputError {
+  const name = place.names ? ` (${describe(place.names[column])})` : "";
+  const where = `${place.label}, row ${row}, column ${column}${name}`;
+  if (value === null || value === undefined || Number.isNaN(value)) {
+    return new InputError(
+      `${where} is missing; expected a number. Pass missing: "drop" to leave such rows out.`,
+      { row, column },
+    );
+  }
+  const isRecord = Object.prototype.toString.call(value) === "[object Object]";
+  const hint = isRecord ? " Read records with selectColumns." : "";
+  return new InputError(`${where}: received ${describe(value)}; expected a finite number.${hint}`, {
+    row,
+    column,
+  });
+}
+
+/** What a cell that is not of type number stands for: NaN if it is missing. */
+export function nonNumber(place: Place, row: number, column: number, value: unknown): number {
+  if (value === null || value === undefined) return NaN;
+  throw cellError(place, row, column, value);
+}
+
+/** Every typed array of numbers converts to float64 as this one does. */
+function isNumberArray(values: Vector): values is Float64Array {
+  return ArrayBuffer.isView(values) && typeof (values as Vector)[0] === "number";
+}
+
+/** Copies `count` consecutive values from `start`. `locate` gives an index's row and column. */
+export function copyRun(
+  values: Vector,
+  start: number,
+  count: number,
+  heap: Float64Array,
+  at: number,
+  place: Place,
+  locate: (index: number) => [row: number, column: number],
+): void {
+  if (isNumberArray(values)) {
+    heap.set(count === values.length ? values : values.subarray(start, start + count), at);
+    return;
+  }
+  for (let i = 0; i < count; i++) {
+    const value = values[start + i];
+    heap[at + i] =
+      typeof value === "number" ? value : nonNumber(place, ...locate(start + i), value);
+  }
+}
+
+/** Copies rows of an array of rows into columns that lie `step` values apart. */
+export function copyRows(
+  table: Table & { layout: "rows" },
+  start: number,
+  count: number,
+  heap: Float64Array,
+  at: number,
+  step: number,
+): void {
+  const { data, cols } = table;
+  for (let i = 0; i < count; i++) {
+    const row = start + i;
+    const values = data[row] as Vector;
+    if (typeof values !== "object" || values?.length !== cols) {
+      const received = isVector(values) ? plural(values.length, "value") : describe(values);
+      throw new InputError(
+        `${table.label}, row ${row}: received ${received}; expected ${plural(cols, "value")}, like row 0.`,
+        { row },
+      );
+    }
+    for (let c = 0, to = at + i; c < cols; c++, to += step) {
+      const value = values[c];
+      heap[to] = typeof value === "number" ? value : nonNumber(table, row, c, value);
+    }
+  }
+}
+
+/** Checks one row for a fitted model. Returns false if it is to be dropped. */
+export function checkRow(
+  row: unknown,
+  schema: Schema,
+  missing?: Missing,
+): row is ArrayLike<number> {
+  if (!isVector(row) || row.length !== schema.cols) {
+    reject("row", row, `an array of ${plural(schema.cols, "number")}, as the model was fitted`);
+  }
+  let isComplete = true;
+  for (let c = 0; c < row.length; c++) {
+    const value = row[c];
+    if (Number.isFinite(value)) continue;
+    const isMissing = value === null || value === undefined || Number.isNaN(value);
+    if (!isMissing || missing !== "drop") {
+      throw cellError({ label: "X", cols: schema.cols, names: schema.names }, 0, c, value);
+    }
+    isComplete = false;
+  }
+  return isComplete;
+}

@@ -1,0 +1,13 @@
+export { polynomialFeatures, type PolynomialOptions } from "./polynomial-features.js";
+export { removeOutliers } from "./remove-outliers.js";
+export { selectColumns, type ArrowTable, type NamedColumns } from "./select-columns.js";
+export type {
+  DataOptions,
+  Matrix,
+  Missing,
+  OnProgress,
+  ProgressOptions,
+  SeedOptions,
+  Vector,
+  Verdict,
+} from "./types.js";

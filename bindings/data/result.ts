@@ -1,0 +1,29 @@
+/** The key under which a fitted model keeps what scoring needs, out of its users' reach. */
+export const STATE = Symbol("inlier.state");
+
+/** JSON would write a typed array as an object keyed by index. */
+function toJSON(this: object): object {
+  return Object.fromEntries(
+    Object.entries(this).map(([key, value]) => [
+      key,
+      ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,
+    ]),
+  );
+}
+
+/**
+ * Freezes `fields` into a result. `hidden` holds its methods and its STATE. They are not
+ * enumerable, so the result clones, spreads and prints as plain data.
+ */
+export function makeResult<Fields extends object, Hidden extends object = object>(
+  fields: Fields,
+  hidden?: Hidden,
+): Readonly<Fields & Hidden> {
+  if (hidden) {
+    for (const key of Reflect.ownKeys(hidden)) {
+      Object.defineProperty(fields, key, { value: hidden[key as keyof Hidden] });
+    }
+  }
+  Object.defineProperty(fields, "toJSON", { value: toJSON });
+  return Object.freeze(fields as Fields & Hidden);
+}

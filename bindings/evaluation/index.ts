@@ -1,0 +1,1 @@
+export { mae, r2, residuals, rmse } from "./metrics.js";

@@ -1,0 +1,50 @@
+import { streamColumns } from "../data/load.js";
+import { checkOptions } from "../data/options.js";
+import type { Matrix, Vector } from "../data/types.js";
+import { listAllRows } from "../wasm/columns.js";
+import { withScratch } from "../wasm/scratch.js";
+import { LeastSquares } from "./least-squares.js";
+import { makeLinearFit, type LinearFit } from "./linear-fit.js";
+import {
+  checkEnoughRows,
+  listWeightedRows,
+  REGRESSION_CHECKS,
+  regressionTables,
+  type RegressionOptions,
+} from "./problem.js";
+
+export interface LeastSquaresFit extends LinearFit<"linearRegression"> {
+  /** The number of independent columns of X. The others have coefficient 0. */
+  readonly rank: number;
+  readonly dropped: number[];
+}
+
+/** Ordinary or weighted least squares, by QR. Its memory does not depend on the number of rows. */
+export function linearRegression(
+  X: Matrix,
+  y: Vector,
+  options?: RegressionOptions,
+): LeastSquaresFit {
+  const checked = checkOptions(options, REGRESSION_CHECKS);
+  const { fitIntercept = true, weights } = checked;
+  const tables = regressionTables(X, y, weights);
+  const { cols, names, rows } = tables[0];
+  const unknowns = cols + Number(fitIntercept);
+
+  return withScratch((scratch) => {
+    const stream = streamColumns(scratch, tables, checked);
+    checkEnoughRows(rows, unknowns, rows);
+    const solver = new LeastSquares(scratch, cols, fitIntercept);
+    const list = listAllRows(scratch, stream.windowRows);
+    let used = 0;
+    solver.begin();
+    const dropped = stream.forEach((window) => {
+      const count = weights ? listWeightedRows(scratch, window, weights, list) : window.rows;
+      solver.absorb(window, list, count);
+      used += count;
+    });
+    checkEnoughRows(used, unknowns, rows);
+    const state = { kind: "linearRegression", cols, names, model: solver.solve() } as const;
+    return makeLinearFit(state, { rank: solver.rank, dropped });
+  });
+}

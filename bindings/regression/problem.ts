@@ -1,0 +1,106 @@
+// The input that all regressions share: X, y, and optional weights, as one matrix.
+import { plural } from "../data/describe.js";
+import { loadColumns } from "../data/load.js";
+import { flag, STREAM_CHECKS, type Check } from "../data/options.js";
+import { matrixTable, vectorTable, type Schema, type Table } from "../data/table.js";
+import type { DataOptions, Missing, ProgressOptions, Vector } from "../data/types.js";
+import { InputError } from "../errors.js";
+import { columnPointer, gatherRows, type Columns } from "../wasm/columns.js";
+import { unitScale } from "../wasm/math.js";
+import type { Pointer, Scratch } from "../wasm/scratch.js";
+
+export interface RegressionOptions extends DataOptions, ProgressOptions {
+  /** True by default. */
+  fitIntercept?: boolean;
+  /** One for each row, none negative. A row of weight 0 has no influence. */
+  weights?: Vector;
+}
+
+export interface Weights {
+  readonly table: Table;
+  /** The power of two that brings the largest weight near 1. */
+  readonly scale: number;
+}
+
+const checkWeights: Check<Weights> = (value, name) => {
+  const table = vectorTable(value, name);
+  const weights = value as Vector;
+  let largest = 0;
+  for (let row = 0; row < weights.length; row++) {
+    const weight = weights[row];
+    if (typeof weight !== "number") continue;
+    if (weight < 0) {
+      const message = `${name}, row ${row}: received ${weight}; expected at least 0.`;
+      throw new InputError(message, { row, column: 0 });
+    }
+    if (weight > largest) largest = weight;
+  }
+  return { table, scale: unitScale(largest) };
+};
+
+export const REGRESSION_CHECKS = { ...STREAM_CHECKS, fitIntercept: flag, weights: checkWeights };
+
+export function regressionTables(X: unknown, y: unknown, weights?: Weights): Table[] {
+  const tables = [matrixTable(X, "X"), vectorTable(y, "y")];
+  if (weights) tables.push(weights.table);
+  return tables;
+}
+
+/** Scales the last column, the weights, and lists the rows where it is positive. */
+export function listWeightedRows(
+  scratch: Scratch,
+  data: Columns,
+  { scale }: Weights,
+  rows: Pointer,
+): number {
+  const weights = scratch.f64(columnPointer(data, data.cols - 1), data.rows);
+  const list = scratch.i32(rows, data.rows);
+  let count = 0;
+  for (let row = 0; row < data.rows; row++) {
+    weights[row] *= scale;
+    if (weights[row] > 0) list[count++] = row;
+  }
+  return count;
+}
+
+export function checkEnoughRows(usable: number, needed: number, total: number): void {
+  if (usable >= needed) return;
+  const why = usable < total ? ` (of ${total}; the others lack a value or have weight 0)` : "";
+  throw new InputError(
+    `Received ${plural(usable, "usable row")}${why}; expected at least ${needed} for this fit.`,
+  );
+}
+
+/** A regression whose rows are all in Wasm memory. */
+export interface Problem extends Schema {
+  /** X, y and any weights, for the rows that influence the fit. */
+  readonly data: Columns;
+  /** The same with the rows of weight 0, which are judged all the same. */
+  readonly judged: Columns;
+  readonly dropped: number[];
+  /** The weights' column in `data`, or 0. */
+  readonly weights: Pointer;
+  readonly fitIntercept: boolean;
+  readonly unknowns: number;
+}
+
+export function loadProblem(
+  scratch: Scratch,
+  tables: readonly Table[],
+  options: { fitIntercept?: boolean; weights?: Weights; missing?: Missing },
+): Problem {
+  const { fitIntercept = true, weights, missing } = options;
+  const { cols, names, rows } = tables[0];
+  const unknowns = cols + Number(fitIntercept);
+  checkEnoughRows(rows, unknowns, rows);
+  const { data: judged, dropped } = loadColumns(scratch, tables, missing);
+  let data = judged;
+  if (weights) {
+    const list = scratch.reserveI32(judged.rows);
+    const count = listWeightedRows(scratch, judged, weights, list);
+    if (count < judged.rows) data = gatherRows(scratch, judged, list, count);
+  }
+  checkEnoughRows(data.rows, unknowns, rows);
+  const weightColumn = weights ? columnPointer(data, cols + 1) : 0;
+  return { cols, names, data, judged, dropped, weights: weightColumn, fitIntercept, unknowns };
+}

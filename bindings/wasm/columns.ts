@@ -1,0 +1,40 @@
+import type { Pointer, Scratch } from "./scratch.js";
+
+/** A column-major float64 matrix in Wasm memory. */
+export interface Columns {
+  readonly pointer: Pointer;
+  /** Bytes from one column to the next. */
+  readonly stride: number;
+  readonly rows: number;
+  readonly cols: number;
+}
+
+export function reserveColumns(scratch: Scratch, rows: number, cols: number): Columns {
+  // Whole cache lines, and an odd number of them, so that columns do not share cache sets.
+  const stride = (Math.ceil(rows / 8) | 1) * 64;
+  return { pointer: scratch.reserve(stride * cols), stride, rows, cols };
+}
+
+export function columnPointer(data: Columns, column: number): Pointer {
+  return data.pointer + column * data.stride;
+}
+
+/** Rows `start` to `start + rows`, not copied. */
+export function sliceRows(data: Columns, start: number, rows: number): Columns {
+  return { pointer: data.pointer + start * 8, stride: data.stride, rows, cols: data.cols };
+}
+
+/** A new matrix of the rows that the 32-bit indices at `rows` list. */
+export function gatherRows(scratch: Scratch, data: Columns, rows: Pointer, count: number): Columns {
+  const copy = reserveColumns(scratch, count, data.cols);
+  const { pointer, stride, cols } = data;
+  scratch.kernels.gatherRows(pointer, stride, cols, rows, count, copy.pointer, copy.stride);
+  return copy;
+}
+
+/** A new list of the indices 0 to `count - 1`. */
+export function listAllRows(scratch: Scratch, count: number): Pointer {
+  const rows = scratch.reserveI32(count);
+  scratch.kernels.listAllRows(rows, count);
+  return rows;
+}

@@ -1,0 +1,64 @@
+// Bundles each entry point into dist/, once for each way that runtimes load Wasm.
+import { copyFile, rm } from "node:fs/promises";
+import { resolve } from "node:path";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+
+/** Entries besides the core, as output name and source. */
+const PORTABLE_ENTRIES: Record<string, string> = {};
+const NODE_ENTRIES: Record<string, string> = {};
+
+/** Edge runtimes refuse to compile bytes, and import a compiled module under these names. */
+const WASM_IMPORTS = { workerd: "../kernels.wasm", "edge-light": "../kernels.wasm?module" };
+
+const common: BuildOptions = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
+
+function importWasm(specifier: string): Plugin {
+  return {
+    name: "import-wasm",
+    setup(bundler) {
+      bundler.onLoad({ filter: /wasm[\\/]module\.ts$/ }, () => ({
+        contents: `import compiled from "${specifier}"; export const kernelModule = () => compiled;`,
+      }));
+      bundler.onResolve({ filter: /kernels\.wasm/ }, ({ path }) => ({ path, external: true }));
+    },
+  };
+}
+
+/** Other entries import the core beside them: one instance, one set of error classes. */
+const shareCore: Plugin = {
+  name: "share-core",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/index\.js$/ }, ({ path, resolveDir }) =>
+      resolve(resolveDir, path) === resolve("bindings/index.js")
+        ? { path: "./index.js", external: true }
+        : undefined,
+    );
+  },
+};
+
+function bundleCore(outdir: string, plugins: Plugin[]): Promise<unknown> {
+  return build({
+    ...common,
+    entryPoints: ["bindings/index.ts"],
+    outdir,
+    plugins,
+    // Names stay, for stack traces and profiles.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    banner: { js: "/*! inlier (MIT). Includes @assemblyscript/loader (Apache-2.0). */" },
+  });
+}
+
+function bundleEntries(outdir: string, entryPoints: Record<string, string>): Promise<unknown> {
+  return build({ ...common, entryPoints, outdir, packages: "external", plugins: [shareCore] });
+}
+
+await rm("dist", { recursive: true, force: true });
+await bundleCore("dist", []);
+await bundleEntries("dist", { ...PORTABLE_ENTRIES, ...NODE_ENTRIES });
+for (const [condition, specifier] of Object.entries(WASM_IMPORTS)) {
+  await bundleCore(`dist/${condition}`, [importWasm(specifier)]);
+  await bundleEntries(`dist/${condition}`, PORTABLE_ENTRIES);
+}
+await copyFile("build/kernels.wasm", "dist/kernels.wasm");
