@@ -7,6 +7,9 @@ export * from "./columns/index";
 export * from "./least-squares/index";
 export * from "./scoring/index";
 export * from "./statistics/index";
+export * from "./forest/index";
+export * from "./neighbours/index";
+export * from "./shapes/index";
 
 /** The first address past the module's own constants. */
 export function heapBase(): usize {

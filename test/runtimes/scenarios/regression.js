@@ -1,0 +1,10 @@
+import { bellRows, noise } from "./inputs.js";
+
+export function regression(inlier) {
+  const { bell, uniform } = noise(2);
+  const X = bellRows(6000, 3, 1);
+  const y = X.map(([a, b, c], i) => a + 2 * b - c + 0.1 * bell() + (i % 4 ? 0 : 40 * uniform()));
+  const weights = X.map(uniform);
+  const fits = [inlier.linearRegression(X, y, { weights })];
+  return fits.map((fit) => [fit, fit.predict(X), inlier.r2(y, fit.predict(X))]);
+}
