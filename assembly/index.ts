@@ -2,7 +2,7 @@
 // bytes between columns. Columns and buffers are 16-byte aligned and padded, so a kernel may read
 // and write up to the next multiple of eight values, as long as padding never reaches a result.
 
-export * from "./math";
+export { exp, log, logGamma, unitScale } from "./math";
 export * from "./columns/index";
 export * from "./least-squares/index";
 export * from "./scoring/index";

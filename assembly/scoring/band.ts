@@ -1,6 +1,6 @@
 // Reductions of absolute residuals, whatever the model. A row is in the band when its residual is
 // at most `band`, so NaN never is.
-import { getF64, getPair, setF64, setI32, sumLanes } from "../memory";
+import { getF64, getPair, setF64, setI32, setPair, sumLanes } from "../memory";
 
 function tally(residuals: usize, weights: usize, count: i32, band: f64, out: usize): void {
   const bands = f64x2.splat(band);
@@ -100,5 +100,20 @@ export function maskBand(residuals: usize, count: i32, band: f64, mask: usize): 
       inline.always(compareFour(residuals, i + 4, bands)),
     );
     v128.store64_lane(mask + <usize>i, i8x16.neg(i8x16.narrow_i16x8_s(words, words)), 0);
+  }
+}
+
+/** Huber's weights, 1 in the band and band / residual outside, times `weights` unless that is 0. */
+export function huberWeights(
+  residuals: usize,
+  weights: usize,
+  count: i32,
+  band: f64,
+  out: usize,
+): void {
+  const bands = f64x2.splat(band);
+  for (let i = 0; i < count; i += 2) {
+    const huber = f64x2.div(bands, f64x2.pmax(bands, getPair(residuals, i)));
+    setPair(out, i, weights ? f64x2.mul(huber, getPair(weights, i)) : huber);
   }
 }

@@ -1,2 +1,2 @@
-export { linearPredictions, linearResiduals } from "./linear";
+export { linearPredictions, linearResiduals, linearRounding } from "./linear";
 export * from "./band";

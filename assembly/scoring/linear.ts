@@ -1,6 +1,6 @@
 // A linear model is 1 + 2·cols values: a level, the coefficients, then an origin. It predicts
 // Σ coefficient · (x - origin) + level, which keeps its digits however far the data is from zero.
-import { f64Address, getSplat } from "../memory";
+import { columnAt, f64Address, getF64, getSplat } from "../memory";
 
 function addTerm(sum: v128, x: v128, origin: v128, coefficient: v128): v128 {
   return f64x2.add(sum, f64x2.mul(f64x2.sub(x, origin), coefficient));
@@ -76,4 +76,36 @@ export function linearResiduals(
   out: usize,
 ): void {
   inline.always(evaluate(model, data, stride, cols, count, out, true));
+}
+
+/**
+ * The residual that rounding alone could cause: the largest precision · (|y| + Σ|coefficient · x|)
+ * among the rows whose residual is within that amount or within `band`.
+ */
+export function linearRounding(
+  model: usize,
+  data: usize,
+  stride: usize,
+  cols: i32,
+  count: i32,
+  residuals: usize,
+  band: f64,
+  precision: f64,
+): f64 {
+  let largest = 0.0;
+  for (let row = 0; row < count; row++) {
+    let magnitude = abs(getF64(columnAt(data, stride, cols), row));
+    for (let c = 0; c < cols; c++) {
+      magnitude += abs(getF64(model, 1 + c) * getF64(columnAt(data, stride, c), row));
+    }
+    const rounding = precision * magnitude;
+    if (
+      rounding > largest &&
+      rounding < Infinity &&
+      getF64(residuals, row) <= max(band, rounding)
+    ) {
+      largest = rounding;
+    }
+  }
+  return largest;
 }

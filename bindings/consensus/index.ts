@@ -1,1 +1,1 @@
-export {};
+export type { Search, SearchOptions } from "./options.js";

@@ -28,10 +28,11 @@ export class LeastSquares {
     this.scratch.kernels.qrBegin(this.workspace, this.cols, this.fitIntercept);
   }
 
-  /** Adds the `count` rows that `rows` lists. */
-  absorb(data: Columns, rows: Pointer, count: number): void {
+  /** Adds the `count` rows that `rows` lists. `reweighted` replaces the data's own weights. */
+  absorb(data: Columns, rows: Pointer, count: number, reweighted?: Pointer): void {
     const { qrAbsorb } = this.scratch.kernels;
-    const weights = data.cols > this.cols + 1 ? columnPointer(data, this.cols + 1) : 0;
+    const own = data.cols > this.cols + 1 ? columnPointer(data, this.cols + 1) : 0;
+    const weights = reweighted ?? own;
     for (let done = 0; done < count; done += ROWS_PER_CALL) {
       const some = Math.min(ROWS_PER_CALL, count - done);
       qrAbsorb(this.workspace, data.pointer, data.stride, weights, rows + done * 4, some);
@@ -43,9 +44,9 @@ export class LeastSquares {
     return this.scratch.readNumbers(this.model, 1 + 2 * this.cols);
   }
 
-  fit(data: Columns, rows: Pointer, count: number): LinearModel {
+  fit(data: Columns, rows: Pointer, count: number, reweighted?: Pointer): LinearModel {
     this.begin();
-    this.absorb(data, rows, count);
+    this.absorb(data, rows, count, reweighted);
     return this.solve();
   }
 }

@@ -5,6 +5,12 @@ export function regression(inlier) {
   const X = bellRows(6000, 3, 1);
   const y = X.map(([a, b, c], i) => a + 2 * b - c + 0.1 * bell() + (i % 4 ? 0 : 40 * uniform()));
   const weights = X.map(uniform);
-  const fits = [inlier.linearRegression(X, y, { weights })];
+  const clutter = X.map(([a], i) => (i % 4 ? 9 * uniform() : 4 + a + 0.01 * bell()));
+  const fits = [
+    inlier.linearRegression(X, y, { weights }),
+    inlier.ransacRegression(X, y),
+    inlier.ransacRegression(X, y, { threshold: 0.3, weights, seed: 7 }),
+    inlier.ransacRegression(X, clutter),
+  ];
   return fits.map((fit) => [fit, fit.predict(X), inlier.r2(y, fit.predict(X))]);
 }

@@ -1,0 +1,31 @@
+import type { Columns } from "../wasm/columns.js";
+import type { Pointer } from "../wasm/scratch.js";
+
+/**
+ * What a kind of model knows, over rows in Wasm memory. `H` is its own form of a fitted model: an
+ * immutable value, since residuals are reused by its identity. `rows` lists 32-bit row indices.
+ */
+export interface Geometry<H> {
+  /** The fewest rows that determine a model. */
+  readonly minimalSize: number;
+  /** Fits a sample, or returns null if it is degenerate. `rows` has room for `minimalSize` more. */
+  fitSample(data: Columns, rows: Pointer, count: number): H | null;
+  /** The best fit to at least `minimalSize` rows that lie near `start`. */
+  refit(data: Columns, rows: Pointer, count: number, start: H): H | null;
+  /** Writes each row's distance from the model: never negative, and infinity in place of NaN. */
+  residuals(model: H, data: Columns, out: Pointer): void;
+}
+
+/** The same geometry, but giving only the models that pass `accept`. */
+export function acceptingOnly<H>(
+  geometry: Geometry<H>,
+  accept: (model: H) => boolean,
+): Geometry<H> {
+  const filter = (model: H | null): H | null => (model !== null && accept(model) ? model : null);
+  return {
+    minimalSize: geometry.minimalSize,
+    fitSample: (data, rows, count) => filter(geometry.fitSample(data, rows, count)),
+    refit: (data, rows, count, start) => filter(geometry.refit(data, rows, count, start)),
+    residuals: (model, data, out) => geometry.residuals(model, data, out),
+  };
+}

@@ -1,0 +1,151 @@
+// The one consensus loop: RANSAC (Fischler and Bolles, 1981) with local optimisation (Lebeda, Matas
+// and Chum, 2012). It knows no geometry, and not even how a model is scored.
+import type { OnProgress } from "../data/types.js";
+import { confidenceAfter, trialsNeeded } from "./stopping.js";
+
+export interface Score {
+  /** Positive, and higher for a better model. */
+  readonly gain: number;
+  /** The share of the rows that agree with the model. It decides when to stop. */
+  readonly support: number;
+}
+
+export interface Candidate<H> extends Score {
+  readonly model: H;
+}
+
+export interface Estimator<H> {
+  readonly rows: number;
+  readonly sampleSize: number;
+  /** Fits a new random sample. Null if that is degenerate or its model unacceptable. */
+  hypothesise(): H | null;
+  /** May give up, with null, as soon as the gain is unlikely to pass `toBeat`. */
+  score(model: H, toBeat: number): Score | null;
+  /** Refits to at most `limit` random rows within `widen` times the model's band. */
+  refine(model: H, widen: number, limit: number): H | null;
+}
+
+/** How hard a promising hypothesis is optimised. */
+export interface Effort {
+  /** Besides each record, optimise every sample with over this share of the best gain. */
+  readonly trigger: number;
+  /** Refit in these wider bands first, to gather the rows that a noisy sample just misses. */
+  readonly widenings: readonly number[];
+  /** Then refit in the band itself, until the gain rises by less than this share. */
+  readonly tolerance: number;
+  /** Restart this many times from a small sample of the inliers. */
+  readonly resamples: number;
+  /** The most rows that one refit uses. */
+  readonly refitRows: number;
+}
+
+export interface LoopOptions<H> {
+  readonly confidence: number;
+  readonly maxTrials: number;
+  readonly effort: Effort;
+  readonly minTrials?: number;
+  /** Stop after this many trials if a majority is found but `maxTrials` cannot confirm it. */
+  readonly patience?: number;
+  /** Models to try before any sample. */
+  readonly starts?: readonly (H | null)[];
+  /** Its total is an estimate, and the last call is the caller's to make. */
+  readonly onProgress?: OnProgress;
+}
+
+export interface Outcome<H> {
+  /** Null if no sample gave a model. */
+  readonly best: Candidate<H> | null;
+  readonly trials: number;
+  /** The chance that some sample held inliers alone, for a model as well supported as the best. */
+  readonly confidenceReached: number;
+}
+
+const MAX_REFITS = 50;
+/** An inner sample is this many times the minimal one: enough to average noise, few enough to vary. */
+const RESAMPLE_FACTOR = 3;
+const TRIALS_PER_REPORT = 256;
+
+/** `model` with its score, if that is higher than `toBeat`. */
+function challenge<H>(
+  estimator: Estimator<H>,
+  model: H | null,
+  toBeat: number,
+): Candidate<H> | null {
+  if (model === null) return null;
+  const score = estimator.score(model, toBeat);
+  return score && score.gain > toBeat ? { model, gain: score.gain, support: score.support } : null;
+}
+
+/** Refits from `start` in narrowing bands, and returns the better of the result and `best`. */
+function descend<H>(
+  estimator: Estimator<H>,
+  start: H,
+  best: Candidate<H>,
+  effort: Effort,
+): Candidate<H> {
+  let model = start;
+  for (const widen of effort.widenings) {
+    model = estimator.refine(model, widen, effort.refitRows) ?? model;
+  }
+  for (let refits = 0; refits < MAX_REFITS; refits++) {
+    const next = challenge(estimator, estimator.refine(model, 1, effort.refitRows), best.gain);
+    if (!next) break;
+    const isSettled = next.gain <= best.gain * (1 + effort.tolerance);
+    ({ model } = best = next);
+    if (isSettled) break;
+  }
+  return best;
+}
+
+export function optimiseLocally<H>(
+  estimator: Estimator<H>,
+  start: Candidate<H>,
+  effort: Effort,
+): Candidate<H> {
+  let best = descend(estimator, start.model, start, effort);
+  for (let round = 0; round < effort.resamples; round++) {
+    const model = estimator.refine(best.model, 1, RESAMPLE_FACTOR * estimator.sampleSize);
+    if (model !== null) best = descend(estimator, model, best, effort);
+  }
+  return best;
+}
+
+export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H>): Outcome<H> {
+  const { confidence, maxTrials, effort, minTrials = 1, patience, onProgress } = options;
+  let best = null as Candidate<H> | null;
+  let needed = Infinity;
+
+  const keepIfBest = (candidate: Candidate<H>): void => {
+    if (best && candidate.gain <= best.gain) return;
+    best = candidate;
+    needed = Math.max(minTrials, trialsNeeded(confidence, best.support, estimator));
+    if (patience !== undefined && needed > maxTrials && best.support > 0.5) needed = patience;
+  };
+
+  for (const model of options.starts ?? []) {
+    const start = challenge(estimator, model, 0);
+    if (start) keepIfBest(optimiseLocally(estimator, start, effort));
+  }
+
+  // Samples compete with the record among samples, as an optimised model is out of their reach.
+  // One that gives no model uses up a trial, but adds no confidence.
+  let record = 0;
+  let trials = 0;
+  let fitted = 0;
+  while (trials < maxTrials && fitted < needed) {
+    if (++trials % TRIALS_PER_REPORT === 0) {
+      onProgress?.(trials - 1, Math.min(maxTrials, trials - 1 + needed - fitted));
+    }
+    const model = estimator.hypothesise();
+    if (model === null) continue;
+    fitted++;
+    const toBeat = best ? Math.min(record, effort.trigger * best.gain) : 0;
+    const sample = challenge(estimator, model, toBeat);
+    if (!sample) continue;
+    record = Math.max(record, sample.gain);
+    keepIfBest(optimiseLocally(estimator, sample, effort));
+  }
+
+  const confidenceReached = best ? confidenceAfter(fitted, best.support, estimator) : 0;
+  return { best, trials, confidenceReached };
+}

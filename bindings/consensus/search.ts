@@ -1,0 +1,98 @@
+// A whole search at a known threshold: the loop, the final refit, and the test against chance.
+import { plural } from "../data/describe.js";
+import type { Random } from "../data/random.js";
+import { NoConsensusError } from "../errors.js";
+import { beatsChance } from "./chance.js";
+import type { Evidence } from "./evidence.js";
+import { findConsensus, type Candidate, type Effort, type Outcome } from "./loop.js";
+import { MsacEstimator } from "./msac.js";
+import { finishSearch, type Search, type SearchPlan } from "./options.js";
+
+const MAX_FINAL_REFITS = 20;
+/** Once fewer than this share of the inliers change, a refit moves far less than its own error. */
+const SETTLED_SHARE = 0.001;
+const GAIN_ROUNDING = 1e-9;
+
+/** Whether a refit that took the inliers from `before` to `after` rows is the last one needed. */
+export function isSettled(before: number, after: number): boolean {
+  return Math.abs(after - before) <= SETTLED_SHARE * before;
+}
+
+/** The MSAC gain on all the rows. */
+export function gainOf<H>(evidence: Evidence<H>, model: H, threshold: number): number {
+  const { inside, squares } = evidence.tally(model, threshold);
+  return inside - squares;
+}
+
+/** Refits to all the inliers until they settle. */
+export function polish<H>(evidence: Evidence<H>, start: H, threshold: number): H {
+  let model = start;
+  let gain = gainOf(evidence, model, threshold);
+  for (let refits = 0; refits < MAX_FINAL_REFITS; refits++) {
+    const inliers = evidence.count(model, threshold);
+    const next = evidence.refit(model, threshold);
+    if (next === null) break;
+    // Least squares never lowers the gain, but a custom refit might.
+    const nextGain = gainOf(evidence, next, threshold);
+    if (nextGain < gain * (1 - GAIN_ROUNDING)) break;
+    model = next;
+    gain = nextGain;
+    if (isSettled(inliers, evidence.count(model, threshold))) break;
+  }
+  return model;
+}
+
+export function bestOf<H>({ best, trials }: Outcome<H>): Candidate<H> {
+  if (best) return best;
+  throw new NoConsensusError(
+    `None of ${plural(trials, "sample")} gave an acceptable model. Expected rows that are not ` +
+      "degenerate (all equal, say), and an accept function, if any, that some model passes.",
+  );
+}
+
+function requireConsensus<H>(
+  evidence: Evidence<H>,
+  model: H,
+  threshold: number,
+  random: Random,
+): void {
+  const { rows, weights } = evidence;
+  const inliers = evidence.count(model, threshold);
+  if (2 * inliers >= rows) return;
+  const weightWithin = (band: number): number => evidence.tally(model, band).inside;
+  if (weights && 2 * weightWithin(threshold) >= weightWithin(Number.MAX_VALUE)) return;
+  if (beatsChance(evidence, model, threshold, random)) return;
+  throw new NoConsensusError(
+    `The best model holds ${inliers} of ${rows} rows at threshold ${threshold}, which chance could ` +
+      "explain. Expected a structure in the data; if there is one, raise the threshold or maxTrials.",
+  );
+}
+
+export interface Strategy<H> {
+  readonly effort: Effort;
+  /** A model to try before any sample, fitted to the rows given. */
+  readonly start?: (probe: Evidence<H>) => H | null;
+}
+
+export function searchAtThreshold<H>(
+  evidence: Evidence<H>,
+  threshold: number,
+  plan: SearchPlan,
+  { effort, start }: Strategy<H>,
+  random: Random,
+): { model: H; search: Search } {
+  const estimator = new MsacEstimator(evidence, threshold, plan.sampleSize, random);
+  const { confidence, maxTrials, patience, onProgress } = plan;
+  const starts = start && [start(estimator.probe)];
+  const outcome = findConsensus(estimator, {
+    confidence,
+    maxTrials,
+    patience,
+    onProgress,
+    effort,
+    starts,
+  });
+  const model = polish(evidence, bestOf(outcome).model, threshold);
+  requireConsensus(evidence, model, threshold, random);
+  return { model, search: finishSearch(plan, outcome.trials, outcome.confidenceReached) };
+}

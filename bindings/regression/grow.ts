@@ -1,0 +1,74 @@
+// From a fit to the core of a structure, to the whole structure and the cut that bounds it.
+import { isSettled } from "../consensus/search.js";
+import { noiseWithin, type Context, type LinearEvidence } from "./context.js";
+import { studentCut, truncatedDeviation } from "./distributions.js";
+import { gridCut } from "./grid.js";
+import type { LinearModel } from "./linear-fit.js";
+
+export interface Structure {
+  readonly model: LinearModel;
+  readonly cut: number;
+  /** The least that the cut may be, because of rounding. */
+  readonly floor: number;
+  /** Whether clutter fills the band too, and is discounted when the noise is measured. */
+  readonly isCluttered: boolean;
+}
+
+const MAX_ROUNDS = 40;
+/** The most that the flanks may say of the band is clutter. */
+const MAX_CLUTTER_SHARE = 0.6;
+const THREE_SIGMA_DEVIATION = 0.98658;
+
+/** The noise in the band, after taking out as much uniform clutter as its two flanks hold. */
+function noiseOverClutter(evidence: LinearEvidence, model: LinearModel, cut: number): number {
+  const { inside, squares } = evidence.tally(model, cut, evidence.rows, 0);
+  const clutter = Math.min(evidence.count(model, 2 * cut) - inside, MAX_CLUTTER_SHARE * inside);
+  const freedom = inside - clutter - evidence.geometry.minimalSize;
+  // Clutter has a mean square of a third of the band's, give or take its own scatter.
+  const own = Math.max(squares - clutter / 3, squares / 4);
+  return freedom >= 1 ? cut * Math.sqrt(own / freedom) : noiseWithin(evidence, model, cut);
+}
+
+/** The noise's standard deviation, corrected for the tails that the cut leaves out. */
+export function noiseOf(evidence: LinearEvidence, { model, cut, isCluttered }: Structure): number {
+  const noise = (isCluttered ? noiseOverClutter : noiseWithin)(evidence, model, cut);
+  return noise / Math.max(THREE_SIGMA_DEVIATION, noise > 0 ? truncatedDeviation(cut / noise) : 1);
+}
+
+/** Refits to the rows within the cut, and moves the cut to three sigmas, until the rows settle. */
+export function settle(evidence: LinearEvidence, start: Structure, maxCut = Infinity): Structure {
+  const { floor, isCluttered } = start;
+  let { model, cut } = start;
+  for (let round = 0; round < MAX_ROUNDS && cut <= maxCut; round++) {
+    const inliers = evidence.count(model, cut);
+    model = evidence.refit(model, cut) ?? model;
+    const noise = noiseOf(evidence, { model, cut, floor, isCluttered });
+    cut = Math.max(floor, noise * studentCut(inliers - evidence.geometry.minimalSize));
+    if (isSettled(inliers, evidence.count(model, cut))) break;
+  }
+  return { model, cut, floor, isCluttered };
+}
+
+/** Grows a structure from a trimmed fit whose `kept` rows suggest noise of the given scale. */
+export function grow(
+  context: Context,
+  evidence: LinearEvidence,
+  core: { model: LinearModel; scale: number; kept: number; isCluttered: boolean },
+  maxCut = Infinity,
+): Structure {
+  const { model, kept, isCluttered } = core;
+  const unknowns = context.linear.minimalSize;
+  // The best of many subsets understates the noise (Rousseeuw and Leroy, 1987).
+  const scale = core.scale * (1 + 5 / Math.max(1, evidence.rows - unknowns));
+  const first = scale * studentCut(kept - unknowns);
+  const floor = context.linear.roundingLevel(evidence, model, first);
+  const grown = settle(
+    evidence,
+    { model, cut: Math.max(first, floor), floor, isCluttered },
+    maxCut,
+  );
+  if (grown.cut > maxCut) return grown;
+  const rounded = gridCut(context, evidence, grown.model, grown.cut);
+  if (rounded <= grown.cut) return grown;
+  return settle(evidence, { ...grown, cut: rounded, floor: rounded }, maxCut);
+}

@@ -1,0 +1,65 @@
+// Huber's reweighted least squares. It needs no clean sample and never sets a row aside, so it works
+// where sampling cannot: with many columns, and with categories of a few rows. Outliers in X defeat
+// it, so its fits only ever compete with those from sampling.
+import { gainOf, polish } from "../consensus/search.js";
+import { listAllRows } from "../wasm/columns.js";
+import type { Context, LinearEvidence } from "./context.js";
+import type { LinearModel } from "./linear-fit.js";
+import { NARROWEST_BAND } from "./linear-geometry.js";
+
+const MAX_ROUNDS = 30;
+/** A round must shrink the band to less than this share, or the fit has arrived. */
+const MIN_SHRINK = 0.97;
+/** Rounds enough for a category of three rows to move a thousand bands. */
+const RESCUE_ROUNDS = 10;
+
+type Step = (model: LinearModel, band: number) => LinearModel;
+
+function reweighter({ linear }: Context, evidence: LinearEvidence): Step {
+  const { scratch, data, rows, weights } = evidence;
+  const list = listAllRows(scratch, rows);
+  const huber = scratch.reserveF64(rows);
+  return (model, band) => {
+    scratch.kernels.huberWeights(evidence.residuals(model), weights, rows, band, huber);
+    return linear.solver.fit(data, list, rows, huber);
+  };
+}
+
+/** With up to four unknowns, clean samples are common enough. */
+export function needsHuberStart({ linear }: Context): boolean {
+  return linear.minimalSize > 4;
+}
+
+/** From least squares, in a band that shrinks with the residuals: close to least absolute deviations. */
+export function huberStart(context: Context, evidence: LinearEvidence): LinearModel | null {
+  const { scratch, data, rows } = evidence;
+  const step = reweighter(context, evidence);
+  const quarter = Math.min(rows, Math.ceil(rows / 4) + context.linear.minimalSize);
+  let model = context.linear.solver.fit(data, listAllRows(scratch, rows), rows);
+  for (let round = 0, previous = Infinity; round < MAX_ROUNDS; round++) {
+    const band = evidence.bandHolding(model, quarter);
+    if (!(band < MIN_SHRINK * previous && band > NARROWEST_BAND)) break;
+    model = step(model, (previous = band));
+  }
+  return context.accept(model) ? model : null;
+}
+
+/**
+ * A rare category is fitted by whichever of its rows was sampled, outlier or not, or by none when a
+ * subsample lacks it. Letting every row pull moves it to the majority of its rows.
+ */
+export function rescueCategories(
+  context: Context,
+  start: LinearModel,
+  threshold: number,
+): LinearModel {
+  const { all } = context;
+  if (!context.linear.sawSingularSample) return start;
+  const gain = gainOf(all, start, threshold);
+  if (all.count(start, threshold) === all.rows) return start;
+  const step = reweighter(context, all);
+  let model = start;
+  for (let round = 0; round < RESCUE_ROUNDS; round++) model = step(model, threshold);
+  model = polish(all, model, threshold);
+  return gainOf(all, model, threshold) > gain && context.accept(model) ? model : start;
+}
