@@ -23,12 +23,16 @@ export interface Estimator<H> {
   score(model: H, toBeat: number): Score | null;
   /** Refits to at most `limit` random rows within `widen` times the model's band. */
   refine(model: H, widen: number, limit: number): H | null;
+  /** The share of samples of the model's own inliers that give a model. */
+  cleanYield?(model: H): number;
 }
 
 /** How hard a promising hypothesis is optimised. */
 export interface Effort {
   /** Besides each record, optimise every sample with over this share of the best gain. */
   readonly trigger: number;
+  /** The most samples that `trigger` adds. In noise, nearly every sample would pass it. */
+  readonly runnersUp?: number;
   /** Refit in these wider bands first, to gather the rows that a noisy sample just misses. */
   readonly widenings: readonly number[];
   /** Then refit in the band itself, until the gain rises by less than this share. */
@@ -114,10 +118,12 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   const { confidence, maxTrials, effort, minTrials = 1, patience, onProgress } = options;
   let best = null as Candidate<H> | null;
   let needed = Infinity;
+  let cleanYield: number | undefined;
 
   const keepIfBest = (candidate: Candidate<H>): void => {
     if (best && candidate.gain <= best.gain) return;
     best = candidate;
+    cleanYield = undefined;
     needed = Math.max(minTrials, trialsNeeded(confidence, best.support, estimator));
     if (patience !== undefined && needed > maxTrials && best.support > 0.5) needed = patience;
   };
@@ -127,25 +133,34 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
     if (start) keepIfBest(optimiseLocally(estimator, start, effort));
   }
 
-  // Samples compete with the record among samples, as an optimised model is out of their reach.
-  // One that gives no model uses up a trial, but adds no confidence.
-  let record = 0;
+  // A sample that gives no model adds confidence only if its outliers were the cause.
   let trials = 0;
   let fitted = 0;
-  while (trials < maxTrials && fitted < needed) {
+  const credit = (): number => {
+    if (!best || fitted === trials || trials < needed) return fitted;
+    cleanYield ??= estimator.cleanYield?.(best.model) ?? 0;
+    return Math.max(fitted, cleanYield * trials);
+  };
+
+  // Samples compete with the record among samples, as an optimised model is out of their reach.
+  let record = 0;
+  let { runnersUp = Infinity } = effort;
+  while (trials < maxTrials && credit() < needed) {
     if (++trials % TRIALS_PER_REPORT === 0) {
       onProgress?.(trials - 1, Math.min(maxTrials, trials - 1 + needed - fitted));
     }
     const model = estimator.hypothesise();
     if (model === null) continue;
     fitted++;
-    const toBeat = best ? Math.min(record, effort.trigger * best.gain) : 0;
+    const trigger = runnersUp > 0 ? effort.trigger : 1;
+    const toBeat = best ? Math.min(record, trigger * best.gain) : 0;
     const sample = challenge(estimator, model, toBeat);
     if (!sample) continue;
-    record = Math.max(record, sample.gain);
+    if (sample.gain > record) record = sample.gain;
+    else runnersUp--;
     keepIfBest(optimiseLocally(estimator, sample, effort));
   }
 
-  const confidenceReached = best ? confidenceAfter(fitted, best.support, estimator) : 0;
+  const confidenceReached = best ? confidenceAfter(credit(), best.support, estimator) : 0;
   return { best, trials, confidenceReached };
 }

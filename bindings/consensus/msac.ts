@@ -14,6 +14,7 @@ const ABANDON_SIGMAS = 3;
 const RELIABLE_INLIERS = 256;
 /** Before this many trials, a weak model is not worth a pass over all the rows. */
 const TRIALS_BEFORE_FULL_PASSES = 500;
+const YIELD_SAMPLES = 16;
 
 /**
  * Scores by truncated squares (Torr and Zisserman, 2000): a row gains 1 - (residual / threshold)².
@@ -74,6 +75,17 @@ export class MsacEstimator<H> implements Estimator<H> {
     const needsAll =
       this.trials >= TRIALS_BEFORE_FULL_PASSES && !this.isReliable(this.probe.count(model, band));
     return (needsAll ? this.all : this.probe).refit(model, band, limit, this.random);
+  }
+
+  cleanYield(model: H): number {
+    const { all, sampler, threshold } = this;
+    const inliers = all.list(model, threshold);
+    if (inliers < this.sampleSize) return 0;
+    let fitted = 0;
+    for (let i = 0; i < YIELD_SAMPLES; i++) {
+      if (sampler.hypothesiseAmong(all.listed, inliers) !== null) fitted++;
+    }
+    return fitted / YIELD_SAMPLES;
   }
 
   private isReliable(probeInliers: number): boolean {

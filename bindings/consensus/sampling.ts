@@ -64,6 +64,16 @@ export class Sampler<H> {
     for (let i = 0; i < size; i++) heapU8[taken + heapI32[first + i]] = 0;
     return evidence.geometry.fitSample(evidence.data, this.sample, size);
   }
+
+  /** Fits a sample of the `count` rows listed, which it reorders. */
+  hypothesiseAmong(rows: Pointer, count: number): H | null {
+    const { evidence, sample, size } = this;
+    const { heapI32 } = evidence.scratch;
+    const first = rows >>> 2;
+    this.random.shuffle(heapI32, size, first, count);
+    heapI32.copyWithin(sample >>> 2, first, first + size);
+    return evidence.geometry.fitSample(evidence.data, sample, size);
+  }
 }
 
 /**

@@ -1,0 +1,38 @@
+import type { Evidence } from "../evidence.js";
+import type { Geometry } from "../geometry.js";
+
+/** Anything with a fit and a per-point error. `P` is its parameters: any value but null. */
+export interface Model<P> {
+  /** The fewest points that determine a model. A built-in's may grow with the column count. */
+  readonly sampleSize: number;
+  /** Fits `sampleSize` points or more, or returns null if they are degenerate. It may keep them. */
+  fit(points: Float64Array[]): P | null;
+  /** Its absolute value counts, and NaN is an outlier. `point` is overwritten after the call. */
+  residual(params: P, point: Float64Array): number;
+  /** Fits the many points that lie near `params`. Defaults to `fit`. */
+  refine?(inliers: Float64Array[], params: P): P | null;
+  /** A point in parameter space, for the `"mean-shift"` method. */
+  embed?(params: P): number[];
+}
+
+export type BuiltInName = "line" | "circle" | "plane" | "homography" | "regression";
+
+/** A model that runs in kernels. A copy of it, changed or not, runs as a custom model. */
+export interface BuiltInModel<P, Name extends BuiltInName = BuiltInName> extends Model<P> {
+  readonly name: Name;
+  refine(inliers: Float64Array[], params: P): P | null;
+  embed(params: P): number[];
+}
+
+/** A fitted model in its geometry's own form, which nothing else looks into. */
+export type Fitted = object;
+
+/** A `Model` made ready for one search. */
+export interface Shape<P> {
+  readonly geometry: Geometry<Fitted>;
+  params(model: Fitted): P;
+  /** The model exactly as `params` gives it, where the geometry's own form keeps more digits. */
+  published(model: Fitted): Fitted;
+  /** A model to try before any sample. */
+  start?(rows: Evidence<Fitted>): Fitted | null;
+}

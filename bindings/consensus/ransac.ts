@@ -1,0 +1,60 @@
+import { loadColumns } from "../data/load.js";
+import { checkOptions } from "../data/options.js";
+import { Random } from "../data/random.js";
+import { makeResult } from "../data/result.js";
+import { judgeRows } from "../data/rows.js";
+import type { Matrix, Verdict } from "../data/types.js";
+import { checkEnoughRows } from "../regression/problem.js";
+import { withScratch } from "../wasm/scratch.js";
+import { Evidence } from "./evidence.js";
+import type { Model } from "./models/model.js";
+import {
+  MODEL_CHECKS,
+  pointsTable,
+  prepareShape,
+  requireThreshold,
+  type ModelOptions,
+} from "./models/prepare.js";
+import { strategyFor } from "./models/strategy.js";
+import { planSearch, SEARCH_CHECKS, type Search, type SearchOptions } from "./options.js";
+import { searchAtThreshold } from "./search.js";
+
+export interface RansacOptions<P> extends ModelOptions<P>, SearchOptions {}
+
+export interface RansacResult<P> extends Verdict, Search {
+  readonly kind: "ransac";
+  readonly params: P;
+}
+
+const CHECKS = { ...MODEL_CHECKS, ...SEARCH_CHECKS };
+
+/** Fits any model to the points that agree on one, and lists the rest as outliers. */
+export function ransac<P>(
+  points: Matrix,
+  model: Model<P>,
+  options: RansacOptions<P>,
+): RansacResult<P> {
+  const checked = checkOptions(options, CHECKS);
+  const threshold = requireThreshold(checked);
+  const table = pointsTable(points, model);
+
+  return withScratch((scratch) => {
+    const { data, dropped } = loadColumns(scratch, [table], checked.missing);
+    const random = new Random(checked.seed ?? 0);
+    const setting = { scratch, cols: data.cols, threshold, random };
+    const shape = prepareShape(model, setting, checked.accept);
+    const { minimalSize } = shape.geometry;
+    checkEnoughRows(data.rows, minimalSize, table.rows);
+    const plan = planSearch(checked, minimalSize, data.rows);
+
+    const all = new Evidence(scratch, shape.geometry, data);
+    const found = searchAtThreshold(all, threshold, plan, strategyFor(shape), random);
+    const residuals = all.residuals(shape.published(found.model));
+    return makeResult({
+      kind: "ransac" as const,
+      params: shape.params(found.model),
+      ...judgeRows(scratch, residuals, data.rows, threshold, dropped),
+      ...found.search,
+    });
+  });
+}
