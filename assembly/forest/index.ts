@@ -1,1 +1,2 @@
-export {};
+export { growTree } from "./grow";
+export { finishScores, walkForest } from "./walk";

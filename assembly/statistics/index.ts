@@ -1,1 +1,5 @@
-export { selectInPlace } from "./select";
+export { collectBetween, selectInPlace } from "./select";
+export * from "./sums";
+export * from "./fences";
+export * from "./window-medians";
+export * from "./window-matches";

@@ -1,4 +1,4 @@
-import { getF64, setF64 } from "../memory";
+import { getF64, getPair, setF64, setI32 } from "../memory";
 
 export function medianOfThree(a: f64, b: f64, c: f64): f64 {
   return max(min(a, b), min(max(a, b), c));
@@ -47,4 +47,38 @@ export function selectInPlace(values: usize, count: i32, rank: i32): f64 {
     }
   }
   return getF64(values, rank);
+}
+
+/**
+ * Copies the values from `low` to `high` to `out`. Writes two counts to `tally`: of the values
+ * under `low`, and of those copied.
+ */
+export function collectBetween(
+  values: usize,
+  count: i32,
+  low: f64,
+  high: f64,
+  out: usize,
+  tally: usize,
+): void {
+  const lows = f64x2.splat(low);
+  const highs = f64x2.splat(high);
+  let under = i64x2.splat(0);
+  let to = out;
+  // NaN is neither under nor between, so it pads an odd count.
+  const after = getF64(values, count);
+  setF64(values, count, NaN);
+  for (let i = 0; i < count; i += 2) {
+    const pair = getPair(values, i);
+    const isUnder = f64x2.lt(pair, lows);
+    const kept = i64x2.bitmask(v128.andnot(f64x2.le(pair, highs), isUnder));
+    under = i64x2.sub(under, isUnder);
+    v128.store64_lane(to, pair, 0);
+    to += (kept & 1) << 3;
+    v128.store64_lane(to, pair, 1);
+    to += (kept & 2) << 2;
+  }
+  setF64(values, count, after);
+  setI32(tally, 0, i32x4.extract_lane(under, 0) + i32x4.extract_lane(under, 2));
+  setI32(tally, 1, <i32>((to - out) >> 3));
 }

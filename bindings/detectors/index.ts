@@ -1,1 +1,30 @@
-export {};
+export { clipOutliers, type ClipBounds } from "./clip-outliers.js";
+export {
+  collectiveOutliers,
+  type CollectiveDetection,
+  type CollectiveOptions,
+} from "./collective-outliers.js";
+export { contextualOutliers, type ContextualOptions, type Group } from "./contextual-outliers.js";
+export type { CutOptions } from "./cut.js";
+export {
+  isolationForest,
+  type IsolationForest,
+  type IsolationForestOptions,
+} from "./forest/isolation-forest.js";
+export type { ForestScorer } from "./forest/scorer.js";
+export {
+  localOutlierFactor,
+  type LocalOutlierFactor,
+  type LocalOutlierFactorOptions,
+} from "./lof/local-outlier-factor.js";
+export type { LofScorer } from "./lof/scorer.js";
+export type { RuleKind, RuleScorer } from "./rule-scorer.js";
+export {
+  iqrOutliers,
+  madOutliers,
+  zScoreOutliers,
+  type RuleDetector,
+  type RuleOptions,
+} from "./rules.js";
+export type { Detection, Detector, Explains, Scorer, ScorerKind } from "./scorer.js";
+export { mad, mean, median, quantile, standardDeviation } from "./statistics.js";

@@ -1,0 +1,68 @@
+import { columnAt, getF64, getI32, getPair, getSplat, setF64, setI32, setPair } from "../memory";
+import { NODE_BYTES, slotOf, stepOf, valueOf } from "./node";
+
+/**
+ * Each row's path lengths, summed over the trees. All trees advance one level at a time without a
+ * branch, so their loads overlap. `slots` holds `cols + 1` values and `cursors` an integer a tree.
+ */
+export function walkForest(
+  nodes: usize,
+  roots: usize,
+  trees: i32,
+  depth: i32,
+  data: usize,
+  stride: usize,
+  cols: i32,
+  count: i32,
+  slots: usize,
+  cursors: usize,
+  out: usize,
+): void {
+  // A leaf compares with slot 0, never passes, and so stays where it is.
+  setF64(slots, 0, -Infinity);
+  for (let row = 0; row < count; row++) {
+    for (let c = 0; c < cols; c++) setF64(slots, c + 1, getF64(columnAt(data, stride, c), row));
+    for (let t = 0; t < trees; t++)
+      setI32(cursors, t, <i32>(nodes + <usize>getI32(roots, t) * NODE_BYTES));
+    for (let level = 0; level < depth; level++) {
+      for (let t = 0; t < trees; t++) {
+        const node = <usize>getI32(cursors, t);
+        const side = usize(getF64(slots, slotOf(node)) > valueOf(node));
+        setI32(cursors, t, <i32>(node + stepOf(node) + side * NODE_BYTES));
+      }
+    }
+    let sum = 0.0;
+    for (let t = 0; t < trees; t++) sum += valueOf(<usize>getI32(cursors, t));
+    setF64(out, row, sum);
+  }
+}
+
+/**
+ * Turns summed path lengths into scores, in place; `expected` is the sum that scores 0.5. No tree
+ * can tell how far a row lies beyond the training `ranges` (a low and a high for each column), so
+ * its paths are divided by 1 + Σ excess / range.
+ */
+export function finishScores(
+  ranges: usize,
+  expected: f64,
+  data: usize,
+  stride: usize,
+  cols: i32,
+  count: i32,
+  sums: usize,
+): void {
+  const zero = f64x2.splat(0.0);
+  for (let row = 0; row < count; row += 2) {
+    let divisor = f64x2.splat(1.0);
+    for (let c = 0; c < cols; c++) {
+      const x = getPair(columnAt(data, stride, c), row);
+      const low = getSplat(ranges, 2 * c);
+      const high = getSplat(ranges, 2 * c + 1);
+      const excess = f64x2.pmax(f64x2.sub(low, x), f64x2.sub(x, high));
+      if (!v128.any_true(f64x2.gt(excess, zero))) continue;
+      divisor = f64x2.add(divisor, f64x2.pmax(zero, f64x2.div(excess, f64x2.sub(high, low))));
+    }
+    setPair(sums, row, f64x2.div(getPair(sums, row), f64x2.mul(divisor, f64x2.splat(expected))));
+  }
+  for (let row = 0; row < count; row++) setF64(sums, row, Math.exp(-Math.LN2 * getF64(sums, row)));
+}

@@ -1,0 +1,121 @@
+import { loadColumns } from "../../data/load.js";
+import {
+  checkOptions,
+  numberWhere,
+  SEED_CHECKS,
+  STREAM_CHECKS,
+  wholeNumber,
+} from "../../data/options.js";
+import { Random } from "../../data/random.js";
+import { matrixTable } from "../../data/table.js";
+import type { DataOptions, Matrix, ProgressOptions, SeedOptions } from "../../data/types.js";
+import { InputError, LimitError } from "../../errors.js";
+import { columnPointer, listAllRows, sliceRows, type Columns } from "../../wasm/columns.js";
+import { withScratch, type Scratch } from "../../wasm/scratch.js";
+import { checkContamination, checkOneCut, chooseCut, type CutOptions } from "../cut.js";
+import { judgeScores, type Detection } from "../scorer.js";
+import { rangeOf } from "../summaries.js";
+import { automaticCut } from "./automatic-cut.js";
+import { Forest, MAX_ROWS_PER_TREE, MAX_SAMPLED_ROWS, MAX_TREES } from "./model.js";
+import { makeForestScorer, prepareForest, type ForestScorer } from "./scorer.js";
+
+export interface IsolationForestOptions
+  extends CutOptions, DataOptions, ProgressOptions, SeedOptions {
+  /** 100 by default. */
+  trees?: number;
+  /** The rows sampled for each tree; 256 by default. */
+  rowsPerTree?: number;
+}
+
+export type IsolationForest = ForestScorer & Detection<"isolationForest">;
+
+/** Liu, Ting and Zhou (2008) found that more of either seldom helps. */
+const DEFAULT_TREES = 100;
+const DEFAULT_ROWS_PER_TREE = 256;
+const ROWS_PER_CALL = 2048;
+
+const FOREST_CHECKS = {
+  ...STREAM_CHECKS,
+  ...SEED_CHECKS,
+  trees: wholeNumber(1, MAX_TREES),
+  rowsPerTree: wholeNumber(2, MAX_ROWS_PER_TREE),
+  contamination: checkContamination,
+  threshold: numberWhere((score) => score > 0 && score <= 1, "a score above 0 and at most 1"),
+};
+
+function growForest(
+  scratch: Scratch,
+  data: Columns,
+  trees: number,
+  rowsPerTree: number,
+  random: Random,
+): Forest {
+  const { pointer, stride, rows, cols } = data;
+  const ranges = new Float64Array(2 * cols);
+  for (let c = 0; c < cols; c++) {
+    ranges.set(rangeOf(scratch, { pointer: columnPointer(data, c), rows }), 2 * c);
+  }
+  const list = listAllRows(scratch, rows);
+  const candidates = listAllRows(scratch, cols);
+  const spans = scratch.reserveI32(4 * rowsPerTree);
+  const columns = scratch.reserveI32(2 * rowsPerTree * trees);
+  const values = scratch.reserveF64(2 * rowsPerTree * trees);
+  let nodes = 0;
+  for (let tree = 0; tree < trees; tree++) {
+    nodes += scratch.kernels.growTree(
+      pointer,
+      stride,
+      list,
+      rows,
+      candidates,
+      cols,
+      rowsPerTree,
+      random.uint32(),
+      spans,
+      columns + 4 * nodes,
+      values + 8 * nodes,
+    );
+  }
+  return new Forest({
+    trees,
+    rowsPerTree,
+    ranges,
+    columns: scratch.i32(columns, nodes),
+    values: scratch.f64(values, nodes),
+  });
+}
+
+/** Scores rows by how few random splits isolate them (Liu, Ting and Zhou, 2008). */
+export function isolationForest(X: Matrix, options?: IsolationForestOptions): IsolationForest {
+  const checked = checkOptions(options, FOREST_CHECKS);
+  const { trees = DEFAULT_TREES, rowsPerTree = DEFAULT_ROWS_PER_TREE, seed = 0 } = checked;
+  checkOneCut(checked);
+  const table = matrixTable(X, "X");
+  const sampled = trees * Math.min(rowsPerTree, table.rows);
+  if (sampled > MAX_SAMPLED_ROWS) {
+    throw new LimitError(`trees × rowsPerTree is ${sampled}; the limit is ${MAX_SAMPLED_ROWS}.`);
+  }
+
+  return withScratch((scratch) => {
+    const { data, dropped } = loadColumns(scratch, [table], checked.missing);
+    const { rows, cols } = data;
+    if (rows < 2) throw new InputError("X has 1 complete row; expected at least 2.");
+    const random = new Random(seed);
+    const size = Math.min(rowsPerTree, rows);
+    const forest = withScratch(() => growForest(scratch, data, trees, size, random));
+
+    const scores = { pointer: scratch.reserveF64(rows), rows };
+    const scoreWindow = prepareForest(scratch, forest);
+    for (let start = 0; start < rows; start += ROWS_PER_CALL) {
+      const count = Math.min(ROWS_PER_CALL, rows - start);
+      scoreWindow(sliceRows(data, start, count), scores.pointer + 8 * start);
+      checked.onProgress?.(start + count, rows);
+    }
+
+    const threshold = chooseCut(scratch, scores, checked, () =>
+      automaticCut(scratch, data, scores, random),
+    );
+    const state = { kind: "isolationForest", cols, names: table.names, threshold, forest } as const;
+    return makeForestScorer(state, judgeScores(scratch, scores, threshold, dropped));
+  });
+}

@@ -1,0 +1,84 @@
+import type { Pointer, Scratch } from "../../wasm/scratch.js";
+import {
+  makeScorer,
+  type Explains,
+  type Scorer,
+  type ScorerState,
+  type ScoreWindow,
+} from "../scorer.js";
+import { averagePaths, LEAF, type Forest } from "./model.js";
+
+export interface ForestScorer extends Scorer<"isolationForest">, Explains {
+  readonly trees: number;
+  /** The rows that each tree was grown on: as asked, or all of them if there were fewer. */
+  readonly rowsPerTree: number;
+}
+
+export interface ForestState extends ScorerState<"isolationForest"> {
+  readonly forest: Forest;
+}
+
+/** A column that was constant has no range, so a new value in it lies infinitely far out. */
+const MAX_EXCESS = 1e300;
+
+function prepareWalk(scratch: Scratch, forest: Forest, nodes: Pointer): ScoreWindow {
+  const { trees, depth } = forest;
+  const roots = nodes + forest.roots.byteOffset;
+  const slots = scratch.reserveF64(forest.ranges.length / 2 + 1);
+  const cursors = scratch.reserveI32(trees);
+  const { walkForest } = scratch.kernels;
+  return ({ pointer, stride, cols, rows }, out) =>
+    walkForest(nodes, roots, trees, depth, pointer, stride, cols, rows, slots, cursors, out);
+}
+
+export function prepareForest(scratch: Scratch, forest: Forest): ScoreWindow {
+  const nodes = scratch.resident(forest.block);
+  const ranges = nodes + forest.ranges.byteOffset;
+  const sumPaths = prepareWalk(scratch, forest, nodes);
+  return (window, out) => {
+    const { pointer, stride, cols, rows } = window;
+    sumPaths(window, out);
+    scratch.kernels.finishScores(ranges, forest.expected, pointer, stride, cols, rows, out);
+  };
+}
+
+/**
+ * How much each column shortened the row's paths. A split changes the expected rest of the path
+ * from c(parent's rows) to 1 + c(child's rows), and these changes add up to the whole shortfall.
+ */
+function blameColumns(forest: Forest, row: ArrayLike<number>): number[] {
+  const { ranges, roots } = forest;
+  const paths = averagePaths(forest.rowsPerTree);
+  const blame = new Array<number>(row.length).fill(0);
+  let length = forest.expected;
+  for (let node of roots) {
+    for (let column; (column = forest.columnOf(node)) !== LEAF;) {
+      const child = forest.childOf(node, row[column]);
+      const saved = paths[forest.sizeOf(node)] - 1 - paths[forest.sizeOf(child)];
+      blame[column] += saved;
+      length -= saved;
+      node = child;
+    }
+  }
+
+  // Beyond the training range, the columns share what their excess takes off the paths.
+  const excesses = blame.map((_, c) => {
+    const [low, high] = [ranges[2 * c], ranges[2 * c + 1]];
+    return Math.min(Math.max(low - row[c], row[c] - high, 0) / (high - low) || 0, MAX_EXCESS);
+  });
+  const divisor = excesses.reduce((sum, excess) => sum + excess, 1);
+  return blame.map((saved, c) => Math.max(0, saved) + length * (excesses[c] / divisor));
+}
+
+export function makeForestScorer<Details extends object>(
+  state: ForestState,
+  details: Details,
+): ForestScorer & Details {
+  const { forest } = state;
+  const { trees, rowsPerTree } = forest;
+  const method = {
+    prepare: (scratch: Scratch) => prepareForest(scratch, forest),
+    blame: (row: ArrayLike<number>) => blameColumns(forest, row),
+  };
+  return makeScorer(state, method, { trees, rowsPerTree, ...details }) as ForestScorer & Details;
+}

@@ -1,0 +1,59 @@
+// The three passes over the training points: their radii, their mean reaches, their factors.
+import type { OnProgress } from "../../data/types.js";
+import type { Pointer, Scratch } from "../../wasm/scratch.js";
+import { PerPoint, type Batch, type PointIndex } from "./point-index.js";
+
+/** Lists are kept between passes up to this size, and past it are searched for again. */
+const KEPT_LIST_BYTES = 256 * 1024 * 1024;
+
+export interface Factors {
+  /** One for each point. */
+  readonly factors: Pointer;
+  /** Levina and Bickel's (2004) estimate of the data's intrinsic dimension, pooled over the points. */
+  readonly dimension: number;
+}
+
+/** Fills in the index's radii and reaches. `points` are its own, row-major. */
+export function fitFactors(
+  scratch: Scratch,
+  index: PointIndex,
+  points: Pointer,
+  onProgress?: OnProgress,
+): Factors {
+  const { kernels } = scratch;
+  const { workspace, shape } = index;
+  const query = (start: number): Pointer => points + 8 * start * shape.cols;
+  const radius = (start: number): Pointer => index.array(PerPoint.radii) + 8 * start;
+  const reach = (start: number): Pointer => index.array(PerPoint.reaches) + 8 * start;
+  const factors = scratch.reserveF64(shape.count);
+
+  const kept = new Map<number, Batch>();
+  const forEachBatch = (visit: (start: number, batch: Batch) => void): void => {
+    for (let start = 0; start < shape.count;) {
+      const batch =
+        kept.get(start) ?? index.search(query(start), shape.count - start, radius(start));
+      visit(start, batch);
+      start += batch.count;
+    }
+  };
+
+  let room = KEPT_LIST_BYTES;
+  forEachBatch((start, { count, lists }) => {
+    const bytes = kernels.listBytes(lists, count);
+    if ((room -= bytes) >= 0) {
+      const copy = scratch.reserve(bytes);
+      scratch.heapU8.copyWithin(copy, lists, lists + bytes);
+      kept.set(start, { count, lists: copy });
+    }
+    onProgress?.(start + count, shape.count);
+  });
+  let logRatios = 0;
+  forEachBatch((start, { count, lists }) => {
+    const from = query(start);
+    logRatios += kernels.meanReaches(workspace, from, count, lists, radius(start), reach(start));
+  });
+  forEachBatch((start, { count, lists }) =>
+    kernels.outlierFactors(workspace, count, lists, reach(start), factors + 8 * start),
+  );
+  return { factors, dimension: shape.count / Math.max(logRatios, 0) };
+}

@@ -1,0 +1,145 @@
+import { plural } from "../../data/describe.js";
+import { loadColumns } from "../../data/load.js";
+import { checkOptions, positiveNumber, STREAM_CHECKS, wholeNumber } from "../../data/options.js";
+import { matrixTable, type Table } from "../../data/table.js";
+import type { DataOptions, Matrix, Missing, ProgressOptions } from "../../data/types.js";
+import { InputError, LimitError } from "../../errors.js";
+import { columnPointer, type Columns } from "../../wasm/columns.js";
+import { unitScale } from "../../wasm/math.js";
+import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
+import { checkContamination, checkOneCut, chooseCut, type CutOptions } from "../cut.js";
+import { judgeScores, type Detection } from "../scorer.js";
+import { rangeOf } from "../summaries.js";
+import { fitFactors } from "./fit.js";
+import { MAX_NEIGHBORS, PointIndex } from "./point-index.js";
+import { makeLofScorer, type LofScorer } from "./scorer.js";
+
+export interface LocalOutlierFactorOptions extends CutOptions, DataOptions, ProgressOptions {
+  /** Distinct rows to compare each row with. By default 20, or under half of them if that is less. */
+  neighbors?: number;
+}
+
+export type LocalOutlierFactor = LofScorer & Detection<"localOutlierFactor">;
+
+const DEFAULT_NEIGHBORS = 20;
+const MIN_DISTINCT_ROWS = 4;
+
+/** With many columns every pair of rows is compared; with few, a tree passes over most. */
+const FEW_COLUMNS = 10;
+const MAX_ROWS = { few: 5_000_000, many: 200_000 };
+
+/** The largest value is scaled to about 2^400, which leaves squares the most room both ways. */
+const PEAK = 2.5822498780869086e120;
+const MAX_SCALE = 8.98846567431158e307;
+
+/** The default cut is 1 + this / √dimension: factors crowd closer to 1 in more dimensions. */
+const CUT_WIDTH = 1.3;
+/** The cut is rounded to this many parts, so that the order of a sum cannot show in it. */
+const CUT_PARTS = 1000;
+
+const LOF_CHECKS = {
+  ...STREAM_CHECKS,
+  neighbors: wholeNumber(1, MAX_NEIGHBORS),
+  contamination: checkContamination,
+  threshold: positiveNumber,
+};
+
+function checkRowLimit({ rows, cols }: Table): void {
+  const limit = cols > FEW_COLUMNS ? MAX_ROWS.many : MAX_ROWS.few;
+  if (rows <= limit) return;
+  throw new LimitError(
+    `X has ${rows} rows; the limit for localOutlierFactor with ${plural(cols, "column")} is ` +
+      `${limit}. Fit on a sample and score the rest, or use isolationForest.`,
+  );
+}
+
+function chooseNeighbors(distinct: number, asked?: number): number {
+  if (distinct === 1) return 0;
+  if (distinct < MIN_DISTINCT_ROWS) {
+    throw new InputError(
+      `X has ${distinct} distinct rows; expected at least ${MIN_DISTINCT_ROWS} to compare ` +
+        "densities. Use madOutliers for so few values.",
+    );
+  }
+  if (asked === undefined) return Math.min(DEFAULT_NEIGHBORS, (distinct - 1) >> 1);
+  if (asked < distinct) return asked;
+  throw new InputError(
+    `neighbors: received ${asked}; expected fewer than the ${distinct} distinct rows.`,
+  );
+}
+
+function chooseScale(scratch: Scratch, data: Columns): number {
+  let peak = 0;
+  for (let c = 0; c < data.cols; c++) {
+    const [least, most] = rangeOf(scratch, { pointer: columnPointer(data, c), rows: data.rows });
+    peak = Math.max(peak, -least, most);
+  }
+  return Math.min(unitScale(peak) * PEAK, MAX_SCALE);
+}
+
+interface Distinct {
+  readonly count: number;
+  /** Scaled and row-major. */
+  readonly points: Pointer;
+  readonly scale: number;
+  readonly copies: Pointer;
+  /** For each complete row, its distinct row. */
+  readonly merged: Pointer;
+  readonly dropped: number[];
+}
+
+function loadDistinct(scratch: Scratch, table: Table, missing?: Missing): Distinct {
+  const points = scratch.reserveF64(table.rows * table.cols);
+  const copies = scratch.reserveF64(table.rows);
+  const merged = scratch.reserveI32(table.rows);
+  return withScratch(() => {
+    const { data, dropped } = loadColumns(scratch, [table], missing);
+    const { rows, cols } = data;
+    if (rows < 2) throw new InputError("X has 1 complete row; expected at least 2.");
+    const scale = chooseScale(scratch, data);
+    scratch.kernels.scaleRows(data.pointer, data.stride, cols, rows, scale, points);
+    const slots = 2 << (32 - Math.clz32(rows));
+    const hashes = scratch.reserveI32(slots);
+    const count = scratch.kernels.mergeCopies(points, rows, cols, hashes, slots, copies, merged);
+    return { count, points, scale, copies, merged, dropped };
+  });
+}
+
+/** Scores rows by how much sparser they lie than their neighbours (Breunig and others, 2000). */
+export function localOutlierFactor(
+  X: Matrix,
+  options?: LocalOutlierFactorOptions,
+): LocalOutlierFactor {
+  const checked = checkOptions(options, LOF_CHECKS);
+  checkOneCut(checked);
+  const table = matrixTable(X, "X");
+  checkRowLimit(table);
+  const { cols, names } = table;
+
+  return withScratch((scratch) => {
+    const distinct = loadDistinct(scratch, table, checked.missing);
+    const { count, points, scale, copies, merged, dropped } = distinct;
+    const shape = { count, cols, neighbors: chooseNeighbors(count, checked.neighbors) };
+    const index = new PointIndex(scratch, shape);
+    const order = index.build(points, copies, 1);
+    index.readPoints(points);
+    const { factors, dimension } = fitFactors(scratch, index, points, checked.onProgress);
+
+    // From the points' order back to the distinct rows', and on to every copy.
+    const rows = table.rows - dropped.length;
+    const scores = { pointer: scratch.reserveF64(rows), rows };
+    const byRow = scratch.f64(points, count);
+    scratch
+      .i32(order, count)
+      .forEach((row, point) => (byRow[row] = scratch.getF64(factors, point)));
+    scratch.kernels.gatherRows(points, 0, 1, merged, rows, scores.pointer, 0);
+
+    const threshold = chooseCut(scratch, scores, checked, () => {
+      const width = CUT_WIDTH / Math.sqrt(Math.min(Math.max(dimension, 1), cols));
+      return Math.round(CUT_PARTS * (1 + width)) / CUT_PARTS;
+    });
+    const kind = "localOutlierFactor";
+    const state = { kind, ...shape, names, threshold, scale, block: index.detach() } as const;
+    return makeLofScorer(state, judgeScores(scratch, scores, threshold, dropped));
+  });
+}

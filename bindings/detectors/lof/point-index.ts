@@ -1,0 +1,117 @@
+// The distinct training rows, arranged for neighbour searches, and the search over them.
+import { listAllRows } from "../../wasm/columns.js";
+import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
+
+export const MAX_NEIGHBORS = 1000;
+
+export interface Shape {
+  /** The distinct rows. */
+  readonly count: number;
+  readonly cols: number;
+  /** The k of the k-th neighbour. It is 0 only for constant data. */
+  readonly neighbors: number;
+}
+
+/** The arrays at the start of an index, one value for each point. */
+export const PerPoint = { weights: 0, radii: 1, reaches: 2 };
+
+/** Neighbour lists for some queries in a row. */
+export interface Batch {
+  readonly count: number;
+  readonly lists: Pointer;
+}
+
+const QUERIES_PER_BATCH = 256;
+/** A list holds its length, the query's own point, and that point again among the neighbours. */
+const LIST_OVERHEAD = 3;
+
+/** An index in Wasm memory. See assembly/neighbours/search.ts. */
+export class PointIndex {
+  /** The search's state, which every neighbour kernel takes. */
+  readonly workspace: Pointer;
+  private readonly lists: Pointer;
+  private readonly full: Pointer;
+
+  constructor(
+    private readonly scratch: Scratch,
+    readonly shape: Shape,
+    readonly pointer: Pointer = scratch.reserve(
+      scratch.kernels.indexBytes(shape.count, shape.cols),
+    ),
+  ) {
+    const { count, cols, neighbors } = shape;
+    this.workspace = scratch.reserve(scratch.kernels.searchBytes(count));
+    scratch.kernels.beginSearch(this.workspace, pointer, count, cols, neighbors);
+    // Ties can put every point on one list, so there is always room for that.
+    const usual = QUERIES_PER_BATCH * (neighbors + LIST_OVERHEAD);
+    this.lists = scratch.reserveI32(usual + count + LIST_OVERHEAD);
+    this.full = this.lists + 4 * usual;
+  }
+
+  /** The address of one of the `PerPoint` arrays. */
+  array(which: number): Pointer {
+    return this.pointer + 8 * which * this.shape.count;
+  }
+
+  /**
+   * Arranges `rows`, and the first `arrays` of their `PerPoint` arrays, which lie end to end at
+   * `perPoint`. Returns the list of which row each point is.
+   */
+  build(rows: Pointer, perPoint: Pointer, arrays: number): Pointer {
+    const { scratch, pointer } = this;
+    const { count } = this.shape;
+    const order = listAllRows(scratch, count);
+    scratch.kernels.buildTree(this.workspace, rows, order);
+    scratch.kernels.gatherRows(perPoint, 8 * count, arrays, order, count, pointer, 8 * count);
+    return order;
+  }
+
+  /** The points in their order, row-major. */
+  readPoints(out = this.scratch.reserveF64(this.shape.count * this.shape.cols)): Pointer {
+    this.scratch.kernels.readPoints(this.workspace, out);
+    return out;
+  }
+
+  /** Searches for at least one of `count` queries, and writes their radii. Replaces the last batch. */
+  search(queries: Pointer, count: number, radii: Pointer): Batch {
+    const { workspace, lists, full } = this;
+    const most = Math.min(count, QUERIES_PER_BATCH);
+    const done = this.scratch.kernels.searchTree(workspace, queries, most, lists, full, radii);
+    return { count: done, lists };
+  }
+
+  /** A copy in JavaScript memory. */
+  detach(): Float64Array {
+    const { scratch, shape } = this;
+    return scratch
+      .f64(this.pointer, scratch.kernels.indexBytes(shape.count, shape.cols) / 8)
+      .slice();
+  }
+}
+
+/** A fitted model, apart from how its index is laid out. Everything is in scaled units. */
+export interface Points extends Shape {
+  /** Row-major. */
+  readonly rows: Float64Array;
+  /** The `PerPoint` arrays, end to end. */
+  readonly perPoint: Float64Array;
+}
+
+export const PER_POINT_ARRAYS = Object.keys(PerPoint).length;
+
+export function indexPoints(points: Points): Float64Array {
+  return withScratch((scratch) => {
+    const index = new PointIndex(scratch, points);
+    index.build(scratch.push(points.rows), scratch.push(points.perPoint), PER_POINT_ARRAYS);
+    return index.detach();
+  });
+}
+
+export function unindexPoints({ count, cols, neighbors }: Shape, block: Float64Array): Points {
+  const shape = { count, cols, neighbors };
+  const rows = withScratch((scratch) => {
+    const index = new PointIndex(scratch, shape, scratch.push(block));
+    return scratch.f64(index.readPoints(), count * cols).slice();
+  });
+  return { ...shape, rows, perPoint: block.subarray(0, PER_POINT_ARRAYS * count) };
+}

@@ -1,0 +1,152 @@
+// What every detector shares: its results, and the methods that score new rows.
+import { checkRow } from "../data/cells.js";
+import { streamColumns } from "../data/load.js";
+import { checkOptions, DATA_CHECKS, STREAM_CHECKS } from "../data/options.js";
+import { makeResult, STATE } from "../data/result.js";
+import { judgeRows, mapRows, restoreIndices, restoreRows } from "../data/rows.js";
+import { matchingTable, type Schema } from "../data/table.js";
+import type { DataOptions, Matrix, ProgressOptions, Vector, Verdict } from "../data/types.js";
+import type { Columns } from "../wasm/columns.js";
+import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
+import type { RuleKind } from "./rule-scorer.js";
+import type { Series } from "./summaries.js";
+
+export type ScorerKind = RuleKind | "isolationForest" | "localOutlierFactor";
+
+/** A verdict with its scores. A row is an outlier when its score exceeds `threshold`. */
+export interface Detection<Kind extends string = string> extends Verdict {
+  /** The name of the function that made this result, or its model. */
+  readonly kind: Kind;
+  /** Higher is more outlying; `NaN` for a dropped row. */
+  readonly scores: Float64Array;
+}
+
+/** A fitted model, for new rows. */
+export interface Scorer<Kind extends ScorerKind = ScorerKind> {
+  readonly kind: Kind;
+  readonly threshold: number;
+  /** The columns' names, if X had them. */
+  readonly names?: string[];
+  readonly score: (X: Matrix, options?: DataOptions & ProgressOptions) => Float64Array;
+  readonly scoreOne: (row: Vector, options?: DataOptions) => number;
+  readonly detect: (X: Matrix, options?: DataOptions & ProgressOptions) => Detection<Kind>;
+}
+
+/** A model, and the detection of the rows that it was fitted on. */
+export type Detector<Kind extends ScorerKind = ScorerKind> = Scorer<Kind> & Detection<Kind>;
+
+export interface Explains {
+  /** Each column's share of the blame for the row's score. The shares sum to 1. */
+  readonly explain: (row: Vector, options?: DataOptions) => number[];
+}
+
+export interface ScorerState<Kind extends ScorerKind> extends Schema {
+  readonly kind: Kind;
+  readonly threshold: number;
+}
+
+/** Writes one score for each row of a window. */
+export type ScoreWindow = (window: Columns, out: Pointer) => void;
+
+export interface Method {
+  /** Gets ready to score `rows` rows in all. */
+  readonly prepare: (scratch: Scratch, rows: number) => ScoreWindow;
+  /** Each column's blame for a complete row, in any unit. None is negative. */
+  readonly blame?: (row: ArrayLike<number>) => number[];
+}
+
+export type Judged = Omit<Detection, "kind">;
+
+/** The detection of complete rows whose scores are in Wasm memory. */
+export function judgeScores(
+  scratch: Scratch,
+  { pointer, rows }: Series,
+  threshold: number,
+  dropped: number[],
+): Judged {
+  const scores = new Float64Array(rows + dropped.length);
+  scores.set(scratch.f64(pointer, rows));
+  restoreRows(scores, dropped, NaN);
+  return { ...judgeRows(scratch, pointer, rows, threshold, dropped), scores };
+}
+
+/** One complete row, as a window. */
+export function loadRow(scratch: Scratch, row: ArrayLike<number>): Columns {
+  const cols = row.length;
+  const pointer = scratch.reserveF64(cols);
+  scratch.writeNumbers(pointer, row as number[]);
+  return { pointer, stride: 8, rows: 1, cols };
+}
+
+function detect<Kind extends ScorerKind>(
+  state: ScorerState<Kind>,
+  { prepare }: Method,
+  X: Matrix,
+  options: unknown,
+): Detection<Kind> {
+  const { kind, threshold } = state;
+  const checked = checkOptions(options, STREAM_CHECKS);
+  const table = matchingTable(X, state);
+  return withScratch((scratch) => {
+    const scoreWindow = prepare(scratch, table.rows);
+    const stream = streamColumns(scratch, [table], checked);
+    const out = scratch.reserveF64(stream.windowRows);
+    const scores = new Float64Array(table.rows);
+    const inlierMask = new Uint8Array(table.rows);
+    const outliers: number[] = [];
+    const dropped = stream.forEach((window, before) => {
+      scoreWindow(window, out);
+      scores.set(scratch.f64(out, window.rows), before);
+      const verdict = withScratch(() => judgeRows(scratch, out, window.rows, threshold, []));
+      inlierMask.set(verdict.inlierMask, before);
+      for (const row of verdict.outliers) outliers.push(before + row);
+    });
+    restoreRows(scores, dropped, NaN);
+    restoreRows(inlierMask, dropped, 0);
+    restoreIndices(outliers, dropped);
+    return makeResult({ kind, inlierMask, outliers, dropped, threshold, scores });
+  });
+}
+
+/** Shares that sum to 1. They are equal when no column is to blame. */
+function asShares(blame: number[]): number[] {
+  const total = blame.reduce((sum, part) => sum + part);
+  return blame.map((part) => (total > 0 ? part / total : 1 / blame.length));
+}
+
+/** The public face of a model, with its `details`. It has `explain` if the method has `blame`. */
+export function makeScorer<Kind extends ScorerKind, Details extends object>(
+  state: ScorerState<Kind>,
+  method: Method,
+  details: Details,
+): Scorer<Kind> & Details {
+  const { kind, threshold, names, cols } = state;
+  const { prepare, blame } = method;
+  const isComplete = (row: unknown, options: unknown): row is ArrayLike<number> =>
+    checkRow(row, state, checkOptions(options, DATA_CHECKS).missing);
+
+  const fields = Object.assign({ kind, threshold }, names && { names: [...names] }, details);
+  return makeResult(fields, {
+    [STATE]: state,
+    score(X: Matrix, options?: unknown) {
+      const checked = checkOptions(options, STREAM_CHECKS);
+      const table = matchingTable(X, state);
+      return withScratch(
+        (scratch) => mapRows(scratch, [table], checked, prepare(scratch, table.rows)).values,
+      );
+    },
+    scoreOne(row: Vector, options?: unknown) {
+      if (!isComplete(row, options)) return NaN;
+      return withScratch((scratch) => {
+        const out = scratch.reserveF64(1);
+        prepare(scratch, 1)(loadRow(scratch, row), out);
+        return scratch.getF64(out);
+      });
+    },
+    detect: (X: Matrix, options?: unknown) => detect(state, method, X, options),
+    ...(blame && {
+      explain: (row: Vector, options?: unknown) =>
+        isComplete(row, options) ? asShares(blame(row)) : new Array<number>(cols).fill(NaN),
+    }),
+  }) as Scorer<Kind> & Details;
+}
