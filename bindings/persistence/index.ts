@@ -1,1 +1,1 @@
-export {};
+export { deserialize, serialize, type SavedKind, type SavedModels } from "./serialize.js";

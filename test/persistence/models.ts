@@ -1,0 +1,36 @@
+// One small model of each kind, and rows to try it on.
+import * as inlier from "../../bindings/index.js";
+import { bellRows } from "../runtimes/scenarios/inputs.js";
+
+const rows = bellRows(40, 3, 1).with(5, [9, -9, 0]);
+const X = {
+  columns: [0, 1].map((c) => rows.map((row) => row[c] + 1e6 * c)),
+  names: ["größe", "t"],
+};
+const y = rows.map(([a, b, noise], i) => 2 * a - b + 0.1 * noise + (i % 10 ? 0 : 30));
+
+export const FITS = {
+  linearRegression: () => inlier.linearRegression(X, y),
+  ransacRegression: () => inlier.ransacRegression(X, y),
+  zScoreOutliers: () => inlier.zScoreOutliers(y),
+  madOutliers: () => inlier.madOutliers(y),
+  iqrOutliers: () => inlier.iqrOutliers(y),
+  isolationForest: () => inlier.isolationForest(X, { trees: 5, rowsPerTree: 16 }),
+  localOutlierFactor: () => inlier.localOutlierFactor(X),
+};
+
+/** Everything that a saved model promises to keep. */
+export function behaviourOf(model) {
+  const { kind, names, threshold, lower, upper, coefficients, intercept } = model;
+  const probes = bellRows(12, 2, 2).map(([a, b]) =>
+    "lower" in model ? [20 * a] : [3 * a, b + 1e6],
+  );
+  const apply = (method) => method && probes.map((row) => method(row));
+  return {
+    fields: { kind, names, threshold, lower, upper, coefficients, intercept },
+    batch: [...(model.predict ?? model.score)(probes)],
+    single: apply(model.predictOne ?? model.scoreOne),
+    outliers: model.detect?.(probes).outliers,
+    shares: apply(model.explain),
+  };
+}
