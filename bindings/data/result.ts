@@ -2,13 +2,17 @@
 export const STATE = Symbol("inlier.state");
 
 /** JSON would write a typed array as an object keyed by index. */
-function toJSON(this: object): object {
-  return Object.fromEntries(
-    Object.entries(this).map(([key, value]) => [
-      key,
-      ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,
-    ]),
-  );
+function withPlainArrays(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  if (Array.isArray(value)) return value.map(withPlainArrays);
+  // A custom model's parameters may be of any class, with a JSON form of their own.
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, v]) => [key, withPlainArrays(v)]));
+}
+
+function toJSON(this: object): unknown {
+  return withPlainArrays(this);
 }
 
 /**

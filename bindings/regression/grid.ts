@@ -12,6 +12,10 @@ const ROUNDING_SHARE = 0.25;
 /** A step must be this many times its own uncertainty. */
 const MIN_CERTAINTY = 100;
 
+function roundingOf(value: number): number {
+  return Number.isSafeInteger(value) ? 0 : 2 * Number.EPSILON * Math.abs(value);
+}
+
 /**
  * The largest step that separates all the listed values, by Euclid's algorithm with an error bound.
  * 0 if there is none above `smallest`.
@@ -22,7 +26,7 @@ export function gridStep(values: Float64Array, rows: Int32Array, smallest: numbe
   let stepError = 0;
   for (const row of rows) {
     const gap = Math.abs(values[row] - first);
-    const gapError = 2 * Number.EPSILON * (Math.abs(values[row]) + Math.abs(first));
+    const gapError = roundingOf(values[row]) + roundingOf(first);
     let rest = gap;
     let restError = gapError;
     while (rest > restError) {

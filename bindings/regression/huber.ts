@@ -12,6 +12,9 @@ const MAX_ROUNDS = 30;
 const MIN_SHRINK = 0.97;
 /** Rounds enough for a category of three rows to move a thousand bands. */
 const RESCUE_ROUNDS = 10;
+/** A rescue leaves the other rows' residuals as they were. One that does not has followed outliers in X. */
+const MAX_DISTURBANCE = 1.05;
+const ROUNDING_SLACK = 0.02;
 
 type Step = (model: LinearModel, band: number) => LinearModel;
 
@@ -54,12 +57,17 @@ export function rescueCategories(
   threshold: number,
 ): LinearModel {
   const { all } = context;
-  if (!context.linear.sawSingularSample) return start;
+  if (!context.linear.hasSparseColumns) return start;
   const gain = gainOf(all, start, threshold);
-  if (all.count(start, threshold) === all.rows) return start;
+  const inliers = all.count(start, threshold);
+  if (inliers === all.rows || inliers === 0) return start;
+  const typicalResidual = (model: LinearModel): number =>
+    all.bandHolding(model, (inliers + 1) >> 1);
+  const allowed = MAX_DISTURBANCE * typicalResidual(start) + ROUNDING_SLACK * threshold;
   const step = reweighter(context, all);
   let model = start;
   for (let round = 0; round < RESCUE_ROUNDS; round++) model = step(model, threshold);
   model = polish(all, model, threshold);
-  return gainOf(all, model, threshold) > gain && context.accept(model) ? model : start;
+  const isBetter = gainOf(all, model, threshold) > gain && typicalResidual(model) <= allowed;
+  return isBetter && context.accept(model) ? model : start;
 }

@@ -10,6 +10,8 @@ import type { LinearModel } from "./linear-fit.js";
 export const PRECISION = 4 * Number.EPSILON;
 /** Stands in for a band of zero width, whose reciprocal the kernels could not take. */
 export const NARROWEST_BAND = 1e-300;
+/** Ties make a few samples singular; sparse columns, over this share. */
+const SPARSE_SHARE = 0.25;
 
 function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestCommonDivisor(b, a % b);
@@ -19,8 +21,8 @@ function greatestCommonDivisor(a: number, b: number): number {
 export class LinearGeometry implements Geometry<LinearModel> {
   readonly minimalSize: number;
   readonly solver: LeastSquares;
-  /** Whether any sample was singular: a sign that few rows carry some column, as with categories. */
-  sawSingularSample = false;
+  private samples = 0;
+  private singularSamples = 0;
   /** The most independent columns that the sampled rows can span, as far as is known. */
   private reachableRank: number;
   private readonly echelon: Pointer;
@@ -40,10 +42,16 @@ export class LinearGeometry implements Geometry<LinearModel> {
     this.slot = scratch.reserveF64(1 + 2 * cols);
   }
 
+  /** Whether the samples so far suggest columns that few rows carry, as with one-hot categories. */
+  get hasSparseColumns(): boolean {
+    return this.reachableRank < this.cols || this.singularSamples > SPARSE_SHARE * this.samples;
+  }
+
   /** A singular sample is completed with random rows that raise its rank. */
   fitSample(data: Columns, rows: Pointer, count: number): LinearModel {
     const { scratch, echelon, cols, fitIntercept } = this;
     const { pointer, stride } = data;
+    this.samples++;
     const rank = scratch.kernels.minimalBegin(
       echelon,
       pointer,
@@ -98,7 +106,7 @@ export class LinearGeometry implements Geometry<LinearModel> {
     const { minimalExtend } = this.scratch.kernels;
     const added = minimalExtend(echelon, this.reachableRank, dataRows, start, step, taken);
     this.reachableRank = rank + added;
-    this.sawSingularSample = true;
+    this.singularSamples++;
     return added;
   }
 }

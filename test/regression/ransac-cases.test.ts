@@ -153,7 +153,7 @@ describe("with a threshold", () => {
     expect(fitRows(100, y, { threshold: 1.2, seed }).outliers).toEqual(range(20, (i) => 5 * i));
   });
 
-  test.each(SEEDS)("eight columns and 40%% outliers, seed %i", (seed) => {
+  test.each(SEEDS)("eight columns and two fifths outliers, seed %i", (seed) => {
     const { X, y, truth } = raisedPlane(seed, 200, 8, 0, 80);
     expectClose(ransacRegression(X, y, { threshold: 0.1, seed }).coefficients, truth);
   });
