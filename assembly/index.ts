@@ -5,6 +5,7 @@
 export { exp, log, logGamma, unitScale } from "./math";
 export * from "./columns/index";
 export * from "./least-squares/index";
+export * from "./quantile-regression/index";
 export * from "./scoring/index";
 export * from "./statistics/index";
 export * from "./forest/index";

@@ -1,19 +1,9 @@
 import { f64Address, getF64, setF64, sumLanes } from "../memory";
+import { addMultiple, addScaled, dot } from "../vectors";
 import { Qr } from "./workspace";
 
 /** Scaled columns peak above 1e-30, so a sum of squares this small is cancellation's debris. */
 const NEGLIGIBLE_SQUARES = 1e-200;
-
-/** `bytes` is a multiple of 32. */
-function dot(a: usize, b: usize, bytes: usize): f64 {
-  let even = f64x2.splat(0.0);
-  let odd = even;
-  for (let at: usize = 0; at < bytes; at += 32) {
-    even = f64x2.add(even, f64x2.mul(v128.load(a + at), v128.load(b + at)));
-    odd = f64x2.add(odd, f64x2.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
-  }
-  return sumLanes(f64x2.add(even, odd));
-}
 
 /**
  * Applies a reflection to one entry of the triangle, given the dot product of the reflector and
@@ -25,13 +15,9 @@ function reflectEntry(entry: usize, tileDot: f64, head: f64, factor: f64): v128 
   return f64x2.splat(multiple);
 }
 
-function addMultiple(address: usize, multiple: v128, reflector: v128): void {
-  v128.store(address, f64x2.add(v128.load(address), f64x2.mul(multiple, reflector)));
-}
-
 function reflectOne(v: usize, a: usize, bytes: usize, entry: usize, head: f64, factor: f64): void {
   const multiple = inline.always(reflectEntry(entry, dot(v, a, bytes), head, factor));
-  for (let at: usize = 0; at < bytes; at += 16) addMultiple(a + at, multiple, v128.load(v + at));
+  addScaled(a, multiple, v, bytes);
 }
 
 /** Four neighbouring columns at once, which share each load of the reflector `v`. */

@@ -9,7 +9,7 @@ import { grow, noiseOf, settle, type Structure } from "./grow.js";
 import { huberStart, needsHuberStart, rescueCategories } from "./huber.js";
 import type { LinearModel } from "./linear-fit.js";
 import { searchMinority } from "./minority.js";
-import { halfOf, searchRows, TrimmedEstimator, trimmedScale } from "./trimmed.js";
+import { affordableTrials, halfOf, searchRows, TrimmedEstimator, trimmedScale } from "./trimmed.js";
 
 const EFFORT: Effort = {
   trigger: 1,
@@ -21,8 +21,6 @@ const EFFORT: Effort = {
 /** On few rows rival fits are close, and trying harder costs little. */
 const FEW_ROWS = 100;
 const EFFORT_ON_FEW_ROWS: Effort = { ...EFFORT, trigger: 0.5, tolerance: 0 };
-const MAX_BLIND_TRIALS = 1000;
-const BLIND_WORK = 1e6;
 /** A cut within this factor of the subsample's rounding may be under that of a larger row. */
 const NEAR_ROUNDING = 1e6;
 
@@ -47,8 +45,10 @@ export function searchWithAutoThreshold(
   // A bad fit has a wide band and seems well supported, so at first assume that only half agree.
   const kept = halfOf(evidence);
   const estimator = new TrimmedEstimator(context, evidence, kept, sampleSize);
-  const affordable = Math.min(MAX_BLIND_TRIALS, Math.ceil(BLIND_WORK / (sampleSize * sampleSize)));
-  const minTrials = Math.min(affordable, trialsNeeded(confidence, kept / evidence.rows, estimator));
+  const minTrials = Math.min(
+    affordableTrials(sampleSize),
+    trialsNeeded(confidence, kept / evidence.rows, estimator),
+  );
   const effort = evidence.rows <= FEW_ROWS ? EFFORT_ON_FEW_ROWS : EFFORT;
   const starts = needsHuberStart(context) ? [huberStart(context, evidence)] : [];
   const first = findConsensus(estimator, {

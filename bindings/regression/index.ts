@@ -6,3 +6,5 @@ export {
   type RansacFit,
   type RansacRegressionOptions,
 } from "./ransac-regression.js";
+export { ladRegression, type LadFit, type LadOptions } from "./lad/lad-regression.js";
+export { ltsRegression, type LtsFit, type LtsOptions } from "./lts-regression.js";

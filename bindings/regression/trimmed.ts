@@ -16,6 +16,13 @@ const CAP_ROUNDS = 50;
 const EDGE_RATIO = 1.75;
 /** Three standard deviations, over the root mean square of the central half. */
 const SUPPORT_RATIO = 8;
+const MAX_TRIALS = 1000;
+const TRIAL_WORK = 1e6;
+
+/** How many samples to try when there is no telling how many are needed: fewer, if each is costly. */
+export function affordableTrials(sampleSize: number): number {
+  return Math.min(MAX_TRIALS, Math.ceil(TRIAL_WORK / (sampleSize * sampleSize)));
+}
 
 /** The trimming with the highest breakdown point. */
 export function halfOf({ rows, geometry }: LinearEvidence): number {

@@ -1,0 +1,3 @@
+export { simplexBegin, simplexBytes } from "./tableau";
+export { simplexBasis, simplexStep } from "./simplex";
+export { meanOfSide } from "./side";

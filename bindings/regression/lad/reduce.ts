@@ -1,0 +1,71 @@
+// Only the side of the fit that a row lies on matters, so rows far from a pilot fit merge into one
+// above it and one below (Portnoy and Koenker, 1997). If all keep their sides, the optimum is exact.
+import { subsample } from "../../consensus/sampling.js";
+import { reserveColumns, sliceRows, type Columns } from "../../wasm/columns.js";
+import { exp, log } from "../../wasm/math.js";
+import { withScratch, type Pointer } from "../../wasm/scratch.js";
+import type { LinearModel } from "../linear-fit.js";
+import { selectMagnitude, signedResiduals, solveBySimplex, type QuantileTask } from "./simplex.js";
+
+/** Merging pays once it leaves at most a third of the rows. */
+const MIN_REDUCTION = 3;
+const MAX_REPAIRS = 8;
+
+/** Solves the problem with the rows of side 0 as they are, and those of sides ±1 merged. */
+function solveMerged(
+  task: QuantileTask,
+  data: Columns,
+  sides: Pointer,
+  start: LinearModel,
+): LinearModel {
+  const { pointer, stride, rows, cols } = data;
+  return withScratch((scratch) => {
+    const { kernels } = scratch;
+    const list = scratch.reserveI32(rows);
+    const indices = scratch.i32(list, rows);
+    const sideOf = scratch.f64(sides, rows);
+    let count = 0;
+    for (let row = 0; row < rows; row++) if (sideOf[row] === 0) indices[count++] = row;
+
+    const merged = reserveColumns(scratch, count + 2, cols);
+    kernels.gatherRows(pointer, stride, cols, list, count, merged.pointer, merged.stride);
+    for (const side of [-1, 1]) {
+      const target = merged.pointer + count * 8;
+      count += kernels.meanOfSide(pointer, stride, rows, cols, sides, side, target, merged.stride);
+    }
+    return solveBySimplex(task, sliceRows(merged, 0, count), start);
+  });
+}
+
+/** The exact optimum. `start` is any fit whose residuals are of the data's own size. */
+export function solveQuantile(task: QuantileTask, data: Columns, start: LinearModel): LinearModel {
+  const { rows } = data;
+  const size = Math.ceil(exp((2 / 3) * log(rows * (task.cols + 1))));
+  if (size * MIN_REDUCTION > rows) return solveBySimplex(task, data, start);
+
+  return withScratch((scratch) => {
+    const pilot = solveQuantile(task, subsample(scratch, data, size, task.random), start);
+    const sides = scratch.reserveF64(rows);
+    const strays = scratch.reserveF64(rows);
+
+    // Keep the rows nearest the pilot fit apart.
+    signedResiduals(task, data, pilot, sides);
+    const band = selectMagnitude(sides, rows, () => size);
+    let sideOf = scratch.f64(sides, rows);
+    for (let i = 0; i < rows; i++) sideOf[i] = Number(sideOf[i] > band) - Number(sideOf[i] < -band);
+
+    // Rows that change sides are kept apart too, the furthest first.
+    for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
+      const model = solveMerged(task, data, sides, pilot);
+      const residuals = signedResiduals(task, data, model, strays);
+      sideOf = scratch.f64(sides, rows);
+      for (let i = 0; i < rows; i++) if (residuals[i] * sideOf[i] >= 0) residuals[i] = 0;
+      const least = selectMagnitude(strays, rows, (count) => Math.max(0, count - size));
+      if (least === 0) return model;
+      const distances = scratch.f64(strays, rows);
+      sideOf = scratch.f64(sides, rows);
+      for (let i = 0; i < rows; i++) if (Math.abs(distances[i]) >= least) sideOf[i] = 0;
+    }
+    return solveBySimplex(task, data, pilot);
+  });
+}
