@@ -4,8 +4,12 @@ import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 
 /** Entries besides the core, as output name and source. */
-const PORTABLE_ENTRIES: Record<string, string> = {};
-const NODE_ENTRIES: Record<string, string> = {};
+const PORTABLE_ENTRIES = { plot: "bindings/plot/index.ts" };
+const NODE_ENTRIES = {
+  pool: "bindings/pool/index.ts",
+  "pool-worker": "bindings/pool/worker.ts",
+  cli: "bindings/cli/main.ts",
+};
 
 /** Edge runtimes refuse to compile bytes, and import a compiled module under these names. */
 const WASM_IMPORTS = { workerd: "../kernels.wasm", "edge-light": "../kernels.wasm?module" };
