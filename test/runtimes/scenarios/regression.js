@@ -11,6 +11,9 @@ export function regression(inlier) {
     inlier.ransacRegression(X, y),
     inlier.ransacRegression(X, y, { threshold: 0.3, weights, seed: 7 }),
     inlier.ransacRegression(X, clutter),
+    inlier.ltsRegression(X, y),
+    inlier.ladRegression(X, y, { quantile: 0.3 }),
   ];
-  return fits.map((fit) => [fit, fit.predict(X), inlier.r2(y, fit.predict(X))]);
+  const results = fits.map((fit) => [fit, fit.predict(X), inlier.r2(y, fit.predict(X))]);
+  return [...results, inlier.compareRegressors(X, y)];
 }
