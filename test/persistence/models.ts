@@ -12,6 +12,8 @@ const y = rows.map(([a, b, noise], i) => 2 * a - b + 0.1 * noise + (i % 10 ? 0 :
 export const FITS = {
   linearRegression: () => inlier.linearRegression(X, y),
   ransacRegression: () => inlier.ransacRegression(X, y),
+  ladRegression: () => inlier.ladRegression(X, y),
+  ltsRegression: () => inlier.ltsRegression(X, y),
   zScoreOutliers: () => inlier.zScoreOutliers(y),
   madOutliers: () => inlier.madOutliers(y),
   iqrOutliers: () => inlier.iqrOutliers(y),
@@ -21,7 +23,9 @@ export const FITS = {
 
 /** Everything that a saved model promises to keep. */
 export function behaviourOf(model) {
-  const { kind, names, threshold, lower, upper, coefficients, intercept } = model;
+  const { kind, names, lower, upper, coefficients, intercept } = model;
+  // A robust regression's threshold belongs to its training verdict.
+  const threshold = model.score && model.threshold;
   const probes = bellRows(12, 2, 2).map(([a, b]) =>
     "lower" in model ? [20 * a] : [3 * a, b + 1e6],
   );
