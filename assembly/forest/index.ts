@@ -1,2 +1,3 @@
 export { growTree } from "./grow";
 export { finishScores, walkForest } from "./walk";
+export { sliceForest, sliceWorkBytes } from "./slice";

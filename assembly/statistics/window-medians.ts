@@ -1,7 +1,7 @@
 import { f64Address, getF64, setF64 } from "../memory";
 
 /** The index of the first of the sorted values that is at least `value`. */
-function placeOf(sorted: usize, size: i32, value: f64): i32 {
+export function placeOf(sorted: usize, size: i32, value: f64): i32 {
   let low = 0;
   while (size > 0) {
     const half = size >> 1;

@@ -105,7 +105,7 @@ export function isolationForest(X: Matrix, options?: IsolationForestOptions): Is
     const forest = withScratch(() => growForest(scratch, data, trees, size, random));
 
     const scores = { pointer: scratch.reserveF64(rows), rows };
-    const scoreWindow = prepareForest(scratch, forest);
+    const scoreWindow = prepareForest(scratch, forest, rows);
     for (let start = 0; start < rows; start += ROWS_PER_CALL) {
       const count = Math.min(ROWS_PER_CALL, rows - start);
       scoreWindow(sliceRows(data, start, count), scores.pointer + 8 * start);

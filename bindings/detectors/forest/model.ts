@@ -71,6 +71,11 @@ export class Forest {
     return (this.u32[4 * node + 3] & 0xffff) - 1;
   }
 
+  /** The split, or a leaf's path length. */
+  valueAt(node: number): number {
+    return this.f64[2 * node];
+  }
+
   /** The training rows that reached a node. */
   sizeOf(node: number): number {
     return (this.u32[4 * node + 3] >>> 16) + 1;
@@ -78,7 +83,7 @@ export class Forest {
 
   /** The node that a split sends `value` to. */
   childOf(node: number, value: number): number {
-    return node + this.u32[4 * node + 2] / NODE_BYTES + Number(value > this.f64[2 * node]);
+    return node + this.u32[4 * node + 2] / NODE_BYTES + Number(value > this.valueAt(node));
   }
 
   toTrees(): Trees {
@@ -86,7 +91,7 @@ export class Forest {
     const values = new Float64Array(this.nodes);
     for (let node = 0; node < this.nodes; node++) {
       columns[node] = this.columnOf(node);
-      values[node] = columns[node] === LEAF ? this.sizeOf(node) : this.f64[2 * node];
+      values[node] = columns[node] === LEAF ? this.sizeOf(node) : this.valueAt(node);
     }
     const { trees, rowsPerTree, ranges } = this;
     return { trees, rowsPerTree, ranges, columns, values };

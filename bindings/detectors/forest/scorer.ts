@@ -7,6 +7,7 @@ import {
   type ScoreWindow,
 } from "../scorer.js";
 import { averagePaths, LEAF, type Forest } from "./model.js";
+import { isWorthSlicing, prepareSlices } from "./slice-plan.js";
 
 export interface ForestScorer extends Scorer<"isolationForest">, Explains {
   readonly trees: number;
@@ -31,10 +32,12 @@ function prepareWalk(scratch: Scratch, forest: Forest, nodes: Pointer): ScoreWin
     walkForest(nodes, roots, trees, depth, pointer, stride, cols, rows, slots, cursors, out);
 }
 
-export function prepareForest(scratch: Scratch, forest: Forest): ScoreWindow {
+export function prepareForest(scratch: Scratch, forest: Forest, rows: number): ScoreWindow {
   const nodes = scratch.resident(forest.block);
   const ranges = nodes + forest.ranges.byteOffset;
-  const sumPaths = prepareWalk(scratch, forest, nodes);
+  const sumPaths = isWorthSlicing(forest, rows)
+    ? prepareSlices(scratch, forest)
+    : prepareWalk(scratch, forest, nodes);
   return (window, out) => {
     const { pointer, stride, cols, rows } = window;
     sumPaths(window, out);
@@ -77,7 +80,7 @@ export function makeForestScorer<Details extends object>(
   const { forest } = state;
   const { trees, rowsPerTree } = forest;
   const method = {
-    prepare: (scratch: Scratch) => prepareForest(scratch, forest),
+    prepare: (scratch: Scratch, rows: number) => prepareForest(scratch, forest, rows),
     blame: (row: ArrayLike<number>) => blameColumns(forest, row),
   };
   return makeScorer(state, method, { trees, rowsPerTree, ...details }) as ForestScorer & Details;
