@@ -4,6 +4,7 @@ import { noiseWithin, type Context, type LinearEvidence } from "./context.js";
 import { studentCut, truncatedDeviation } from "./distributions.js";
 import { gridCut } from "./grid.js";
 import type { LinearModel } from "./linear-fit.js";
+import { rawBias } from "./lts-bias.js";
 
 export interface Structure {
   readonly model: LinearModel;
@@ -49,7 +50,7 @@ export function settle(evidence: LinearEvidence, start: Structure, maxCut = Infi
   return { model, cut, floor, isCluttered };
 }
 
-/** Grows a structure from a trimmed fit whose `kept` rows suggest noise of the given scale. */
+/** Grows a structure from a trimmed fit whose `kept` rows suggest, too hopefully, noise of the given scale. */
 export function grow(
   context: Context,
   evidence: LinearEvidence,
@@ -58,8 +59,7 @@ export function grow(
 ): Structure {
   const { model, kept, isCluttered } = core;
   const unknowns = context.linear.minimalSize;
-  // The best of many subsets understates the noise (Rousseeuw and Leroy, 1987).
-  const scale = core.scale * (1 + 5 / Math.max(1, evidence.rows - unknowns));
+  const scale = core.scale / rawBias(Math.min(evidence.rows, 2 * kept), unknowns);
   const first = scale * studentCut(kept - unknowns);
   const floor = context.linear.roundingLevel(evidence, model, first);
   const grown = settle(

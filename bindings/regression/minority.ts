@@ -17,6 +17,8 @@ const MIN_SHARE = 0.125;
 /** A minority's cut is at most the majority's divided by this, and its flanks are as much wider. */
 const SHARPNESS = 4;
 const MIN_DENSITY_RATIO = 2.5;
+const CLEAR_SHARPNESS = 20;
+const MIXED_NOISE_PEAK = 1.5;
 /** Past this many of the majority's cuts, a minority is a group of outliers, however tidy. */
 const MAX_DISTANCE = 1.5;
 /** Enough trials for a fifth of the rows with 3 unknowns, and with 5. */
@@ -76,11 +78,18 @@ function standsOut(
   const inside = evidence.count(model, cut);
   const flanks = evidence.count(model, SHARPNESS * cut) - inside;
   if (inside * (SHARPNESS - 1) < MIN_DENSITY_RATIO * flanks) return false;
-  return [SHARPNESS * cut, majorityCut / SHARPNESS].some(
-    (wide) =>
-      surprise(inside - free, evidence.count(model, wide) - free, cut / wide) >
-      logChoose(rows, free) + log(rows),
-  );
+
+  // Noise of mixed sizes has a dense core too, and thins out around it, where clutter is flat.
+  // The less a core stands apart from that, the higher a peak it must be shown to exceed.
+  const near = evidence.count(model, 2 * cut) - inside;
+  const thinning = (near * (SHARPNESS - 2) + 1) / (flanks - near + 1);
+  const isClear = cut * CLEAR_SHARPNESS <= majorityCut;
+  const peak = isClear ? 1 : Math.max(1, thinning) * MIXED_NOISE_PEAK;
+  return [SHARPNESS * cut, majorityCut / SHARPNESS].some((wide) => {
+    const chance = (peak * cut) / (peak * cut + wide - cut);
+    const nearby = evidence.count(model, wide);
+    return surprise(inside - free, nearby - free, chance) > logChoose(rows, free) + log(rows);
+  });
 }
 
 /** Whether the minority lies in the majority's band, and is not just one stripe of it. */
