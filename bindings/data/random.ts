@@ -4,8 +4,8 @@ const WARM_UP_DRAWS = 12;
 /** Doty-Humphrey's sfc32. It uses 32-bit integers alone, so every engine draws the same numbers. */
 export class Random {
   private a = 0;
-  private b: number;
-  private c: number;
+  private b = 0;
+  private c = 0;
   private counter = 1;
 
   constructor(seed: number) {
