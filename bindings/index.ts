@@ -6,3 +6,4 @@ export * from "./consensus/index.js";
 export * from "./detectors/index.js";
 export * from "./evaluation/index.js";
 export * from "./persistence/index.js";
+export { _poolInternals } from "./persistence/threads.js";
