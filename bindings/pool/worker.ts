@@ -1,1 +1,47 @@
-export {};
+// What runs on each of the pool's threads.
+import { move, transferableSymbol, valueSymbol } from "piscina";
+import { _poolInternals, type Scorer } from "../index.js";
+import { readArguments } from "./arguments.js";
+import { functionNamed, type FunctionName } from "./functions.js";
+import { writeOutcome, type State } from "./outcomes.js";
+import { buffersOf, TapeReader, TapeWriter, type Recording } from "./tape.js";
+
+/** The arguments of `count` calls to one function. */
+interface CallsTask {
+  readonly name: FunctionName;
+  readonly count: number;
+  readonly input: Recording;
+}
+
+/** Complete rows for a model to judge. */
+interface DetectTask {
+  readonly model: { readonly id: number; readonly state: State };
+  readonly columns: Float64Array[];
+}
+
+export type Task = CallsTask | DetectTask;
+
+/** Kept from one task to the next, with whatever it has prepared for scoring. */
+let lastModel: { id: number; scorer: Scorer } | undefined;
+
+function detect({ model: { id, state }, columns }: DetectTask): object {
+  if (lastModel?.id !== id) lastModel = { id, scorer: _poolInternals.revive({}, state) as Scorer };
+  return lastModel.scorer.detect({ columns });
+}
+
+/** Returns a recording with one outcome for each of the task's calls. */
+export default function run(task: Task): unknown {
+  const output = new TapeWriter();
+  if ("model" in task) {
+    writeOutcome(output, () => detect(task));
+  } else {
+    const input = new TapeReader(task.input);
+    const call = functionNamed(task.name);
+    for (let i = 0; i < task.count; i++) {
+      const args = readArguments(input, task.name);
+      writeOutcome(output, () => call(...args));
+    }
+  }
+  const { recording } = output;
+  return move({ [valueSymbol]: recording, [transferableSymbol]: buffersOf(recording) });
+}

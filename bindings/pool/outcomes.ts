@@ -1,0 +1,51 @@
+// A call's result or error, written in a worker and rebuilt in the caller's thread.
+import { _poolInternals, InlierError, InputError, LimitError, NoConsensusError } from "../index.js";
+import type { TapeReader, TapeWriter } from "./tape.js";
+
+const { revive, stateOf } = _poolInternals;
+
+export type State = ReturnType<typeof stateOf>;
+export type Outcome = PromiseSettledResult<object>;
+
+/** Subclasses come before their base. */
+const ERROR_CLASSES = [InputError, NoConsensusError, LimitError, InlierError];
+
+/** A failure to allocate is a `LimitError`, as it is in a synchronous call. */
+export function explainAllocation(error: unknown): unknown {
+  return error instanceof RangeError && /allocation failed/i.test(error.message)
+    ? new LimitError(`This call ran out of memory (${error.message}).`, { cause: error })
+    : error;
+}
+
+/** Runs `call`, and writes what came of it. Anything but the library's own errors is thrown on. */
+export function writeOutcome(tape: TapeWriter, call: () => object): void {
+  try {
+    const result = call();
+    tape.atomically(() => {
+      tape.value(undefined);
+      tape.value(result);
+      tape.value(stateOf(result));
+    });
+  } catch (thrown) {
+    const error = explainAllocation(thrown);
+    if (!(error instanceof InlierError)) throw error;
+    const { message, row, column } = error;
+    const type = ERROR_CLASSES.findIndex((Class) => error instanceof Class);
+    tape.value({ type, message, row, column });
+  }
+}
+
+export function readOutcome(tape: TapeReader): Outcome {
+  const error = tape.value() as (InlierError & { type: number }) | undefined;
+  if (error) {
+    return { status: "rejected", reason: new ERROR_CLASSES[error.type](error.message, error) };
+  }
+  const fields = tape.value() as object;
+  const state = tape.value() as State;
+  return { status: "fulfilled", value: Array.isArray(fields) ? fields : revive(fields, state) };
+}
+
+export function valueOf(outcome: Outcome): object {
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
+}
