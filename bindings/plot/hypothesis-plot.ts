@@ -1,0 +1,90 @@
+import type { Circle, Line, MultiRansacResult, Regression } from "../index.js";
+import { planeAround } from "./axes.js";
+import { CALLBACK, checkOptions, PLOT_RULES, reject, type PlotOptions } from "./options.js";
+import { structureStyle } from "./points.js";
+import { GREY, makeSpec, plural, type Layer, type Spec } from "./spec.js";
+import { thinningNote } from "./thin.js";
+
+export interface HypothesisPlotOptions<P> extends PlotOptions {
+  /** Two coordinates for a model. Lines, circles and one-column regressions have their own. */
+  embed?: (params: P) => readonly number[];
+}
+
+const RULES = { ...PLOT_RULES, embed: CALLBACK };
+const MAX_HYPOTHESES = 2000;
+
+/** Two coordinates of a built-in model, by name. */
+function coordinatesOf(params: unknown): Record<string, number> {
+  const { point, direction, center, coefficients, intercept } = Object(params) as Partial<
+    Line & Circle & Regression
+  >;
+  if (point?.length === 2 && direction) {
+    // Directions have their largest component positive, so angles run from -45° to 135°.
+    return {
+      "Angle (degrees)": (Math.atan2(direction[1], direction[0]) * 180) / Math.PI,
+      "Signed distance from the origin": point[1] * direction[0] - point[0] * direction[1],
+    };
+  }
+  if (center) return { "Centre x": center[0], "Centre y": center[1] };
+  if (coefficients?.length === 1 && intercept !== undefined) {
+    return { Slope: coefficients[0], Intercept: intercept };
+  }
+  reject("params", params, "a 2-D line, a circle, a one-column regression, or the option embed");
+}
+
+/** The hypotheses that `"mean-shift"` clustered, and the structures at their modes. */
+export function hypothesisPlot<P>(
+  result: MultiRansacResult<P>,
+  options: HypothesisPlotOptions<P> = {},
+): Spec {
+  checkOptions(options, RULES);
+  if (!result?.hypotheses?.length) {
+    reject("result", result, 'one with hypotheses, from multiRansac with method: "mean-shift"');
+  }
+  const { hypotheses, structures } = result;
+  const names = options.embed ? [] : Object.keys(coordinatesOf(hypotheses[0].params));
+  const { xLabel = names[0] ?? "Parameter 1", yLabel = names[1] ?? "Parameter 2" } = options;
+  const place = (params: P): { x: number; y: number } => {
+    const [x, y] = options.embed?.(params) ?? Object.values(coordinatesOf(params));
+    if (!Number.isFinite(x + y)) reject("embed's result", [x, y].join(), "two finite numbers");
+    return { x, y };
+  };
+
+  const tried = hypotheses
+    .slice(0, MAX_HYPOTHESES)
+    .map(({ params, support }) => ({ ...place(params), support }));
+  const styles = structures.map((_, index) => structureStyle(index));
+  const modes = structures.map(({ params }, i) => ({ ...place(params), kind: styles[i].name }));
+  const plane = planeAround([...tried, ...modes], xLabel, yLabel);
+  const byKind = (key: "color" | "shape"): object => ({
+    field: "kind",
+    type: "nominal",
+    scale: { domain: styles.map(({ name }) => name), range: styles.map((style) => style[key]) },
+    legend: { title: "Modes", symbolSize: 120 },
+  });
+  const layers: Layer[] = [
+    {
+      data: { values: tried },
+      mark: { type: "circle", color: GREY, opacity: 0.6 },
+      encoding: {
+        ...plane,
+        size: {
+          field: "support",
+          type: "quantitative",
+          scale: { range: [20, 90], zero: false },
+          legend: { title: "Support (rows)", tickCount: 3 },
+        },
+      },
+    },
+    {
+      data: { values: modes },
+      mark: { type: "point", size: 380, strokeWidth: 2, opacity: 1 },
+      encoding: { ...plane, stroke: byKind("color"), shape: byKind("shape") },
+    },
+  ];
+  const notes = [
+    `${plural(structures.length, "mode")} among ${plural(hypotheses.length, "sampled model")}`,
+    thinningNote([tried.length, hypotheses.length, "models, the best supported"]),
+  ];
+  return makeSpec(options, "Hypotheses in parameter space", notes, layers);
+}

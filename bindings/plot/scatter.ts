@@ -1,0 +1,66 @@
+import type { Circle, Line, Matrix, MultiRansacResult, RansacResult } from "../index.js";
+import { planeAround, withEqualUnits, type Plane } from "./axes.js";
+import { readPoints } from "./input.js";
+import { checkOptions, POINT_RULES, reject, type PointOptions } from "./options.js";
+import { makeCloud, pointLayer, structureStyle, type Judgement } from "./points.js";
+import { INK, makeSpec, type Layer, type Spec } from "./spec.js";
+
+const SQUARE_SIDE = 420;
+const CIRCLE_SEGMENTS = 96;
+
+/** Two columns, coloured by a verdict or by structure. */
+export function scatterPlot(points: Matrix, result?: Judgement, options: PointOptions = {}): Spec {
+  checkOptions(options, POINT_RULES);
+  const { columns, names } = readPoints(points, 2);
+  const { xLabel = names[0] ?? "x", yLabel = names[1] ?? "y" } = options;
+  const cloud = makeCloud(columns, result, options);
+  const layer = pointLayer(cloud.points, cloud.styles, planeAround(cloud.points, xLabel, yLabel));
+  return makeSpec(options, `${yLabel} against ${xLabel}`, cloud.notes, [layer]);
+}
+
+/** The vertices of as much of a shape as can be in view. */
+function outlineOf(shape: Line | Circle, { x, y }: Plane): number[][] {
+  const [[left, right], [bottom, top]] = [x.scale.domain, y.scale.domain];
+  const middle = [(left + right) / 2, (bottom + top) / 2];
+  const reach = Math.hypot(right - left, top - bottom) / 2;
+  const { point, direction, center, radius } = Object(shape) as Partial<Line & Circle>;
+  if (point?.length === 2 && direction) {
+    const along = (middle[0] - point[0]) * direction[0] + (middle[1] - point[1]) * direction[1];
+    return [along - reach, along + reach].map((t) => point.map((p, c) => p + t * direction[c]));
+  }
+  if (!center || radius === undefined) reject("params", shape, "a 2-D line or a circle");
+  // Spending the segments on the arc in view keeps a huge circle smooth.
+  const [dx, dy] = [middle[0] - center[0], middle[1] - center[1]];
+  const distance = Math.hypot(dx, dy);
+  const halfArc = distance > reach ? Math.asin(reach / distance) : Math.PI;
+  return Array.from({ length: CIRCLE_SEGMENTS + 1 }, (_, i) => {
+    const angle = Math.atan2(dy, dx) + halfArc * ((2 * i) / CIRCLE_SEGMENTS - 1);
+    return [center[0] + radius * Math.cos(angle), center[1] + radius * Math.sin(angle)];
+  });
+}
+
+/** The lines or circles that `ransac` or `multiRansac` found, over their points. */
+export function shapePlot(
+  points: Matrix,
+  result: RansacResult<Line | Circle> | MultiRansacResult<Line | Circle>,
+  options: PointOptions = {},
+): Spec {
+  checkOptions(options, POINT_RULES);
+  const { columns, names } = readPoints(points, 2);
+  const { xLabel = names[0] ?? "x", yLabel = names[1] ?? "y" } = options;
+  const { width = SQUARE_SIDE, height = SQUARE_SIDE } = options;
+  const cloud = makeCloud(columns, result ?? null, options);
+  const plane = withEqualUnits(planeAround(cloud.points, xLabel, yLabel), width, height);
+
+  const isSeveral = "structures" in result;
+  const outlines = (isSeveral ? result.structures : [result]).map(({ params }, index): Layer => {
+    const color = isSeveral ? structureStyle(index).color : INK;
+    return {
+      data: { values: outlineOf(params, plane).map(([x, y], order) => ({ x, y, order })) },
+      mark: { type: "line", color, strokeWidth: 1.5, clip: true },
+      encoding: { ...plane, order: { field: "order", type: "quantitative" } },
+    };
+  });
+  const layers = [pointLayer(cloud.points, cloud.styles, plane), ...outlines];
+  return makeSpec({ ...options, width, height }, "Shapes found", cloud.notes, layers);
+}
