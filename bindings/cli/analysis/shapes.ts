@@ -1,0 +1,106 @@
+import { circleModel, homographyModel, InputError, lineModel } from "../../index.js";
+import { multiRansac, planeModel } from "../../index.js";
+import type { Circle, Line, Model, MultiRansacResult } from "../../index.js";
+import { shapePlot } from "../../plot/index.js";
+import type { Sheet } from "../csv/read.js";
+import { formatNumber, listOf, plural } from "../words.js";
+import { DROP, judge, plotColumns, type AnalysisOptions, type Finding } from "./finding.js";
+import { looseName, numericColumns, select, type Selection } from "./select.js";
+
+interface Family {
+  readonly model: Model<object>;
+  /** The usual names of its coordinates, the preferred set first. */
+  readonly axes: string[][];
+}
+
+const XY = ["x", "y"];
+const XYZ = [...XY, "z"];
+const FAMILIES = {
+  line: { model: lineModel, axes: [XYZ, XY] },
+  circle: { model: circleModel, axes: [XY] },
+  plane: { model: planeModel, axes: [XYZ] },
+  homography: { model: homographyModel, axes: [["x1", "y1", "x2", "y2"]] },
+} satisfies Record<string, Family>;
+
+export type ShapeName = keyof typeof FAMILIES;
+export const SHAPE_NAMES = Object.keys(FAMILIES) as ShapeName[];
+
+export interface ShapesOptions extends AnalysisOptions {
+  model: ShapeName;
+  threshold: number;
+  count?: number;
+}
+
+/** Columns named like coordinates are taken for them, so that a label is not one more dimension. */
+function selectCoordinates(sheet: Sheet, options: ShapesOptions): Selection {
+  const { axes } = FAMILIES[options.model];
+  const numeric = numericColumns(sheet).map(({ name }) => name);
+  const loose = numeric.map(looseName);
+  const usual = axes.find((names) => names.every((name) => loose.includes(name)));
+  const selection = select(sheet, { ...options, columns: options.columns ?? usual });
+  const { names } = selection.X;
+  if (options.columns) return selection;
+  if (!axes.some(({ length }) => length === names.length)) {
+    throw new InputError(
+      `The file has ${plural(names.length, "numeric column")} (${listOf(names)}); a ` +
+        `${options.model} takes ${axes.map((set) => set.join(",")).join(" or ")}. Choose with --columns.`,
+    );
+  }
+  const others = usual ? sheet.columns.filter((c) => c.heading && !selection.used.includes(c)) : [];
+  const skipped = [...selection.skipped, ...others.map(({ name }) => `${name} (not a coordinate)`)];
+  return { ...selection, skipped };
+}
+
+function describeParams(params: object): string {
+  const parts = Object.entries(params).map(([name, value]: [string, number | number[]]) =>
+    Array.isArray(value)
+      ? `${name} (${value.map((part) => formatNumber(part)).join(", ")})`
+      : `${name} ${formatNumber(value)}`,
+  );
+  return parts.join(", ");
+}
+
+export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
+  const { threshold, count, seed, onProgress } = options;
+  const { model }: Family = FAMILIES[options.model];
+  const selection = selectCoordinates(sheet, options);
+  const { X, used, dropped } = selection;
+  const result = multiRansac(X, model, { ...DROP, threshold, count, seed, onProgress });
+  const { structures, labels } = result;
+
+  // A row's score is its distance from its own structure, or else from the nearest.
+  const point = new Float64Array(used.length);
+  const scores = new Float64Array(sheet.rows).map((_, row) => {
+    X.columns.forEach((column, c) => (point[c] = column[row]));
+    let nearest = Infinity;
+    for (const { params } of labels[row] < 0 ? structures : [structures[labels[row]]]) {
+      const distance = Math.abs(model.residual(params, point));
+      if (distance < nearest) nearest = distance;
+    }
+    return Number.isNaN(point[0]) ? NaN : nearest;
+  });
+  const verdict = judge(scores, threshold, dropped);
+
+  const found = structures.map(({ params, inliers }, i): [string, string] => [
+    "",
+    `  ${i + 1}. ${plural(inliers.length, "row")}: ${describeParams(params)}`,
+  ]);
+  const isFlat = used.length === 2;
+  return {
+    selection,
+    fields: { ...result, ...verdict },
+    summary: [
+      ["Method", `RANSAC for every ${options.model}`],
+      ["Found", plural(structures.length, "structure")],
+      ...found,
+      ["Cut", `over ${formatNumber(threshold)} from every structure`],
+    ],
+    verdict,
+    extras: { structure: (row) => (labels[row] < 0 ? NaN : labels[row] + 1) },
+    blame: () => used,
+    plot: () =>
+      isFlat
+        ? shapePlot(X, result as MultiRansacResult<Line | Circle>)
+        : plotColumns(selection, options.model === "homography" ? [0, 1] : [0, 1, 2], result),
+  };
+}

@@ -1,0 +1,130 @@
+// Reads a CSV file as people save them. The command and the playground share it, so it uses no
+// Node built-ins.
+import { InputError, LimitError, type OnProgress } from "../../index.js";
+import { plural } from "../words.js";
+import { MISSING_WORDS, readNumber, unwrap, type Mark } from "./cell.js";
+import { ColumnReader, type Column } from "./column.js";
+import { findLayout, type Layout, type ReadOptions } from "./layout.js";
+import { forEachRecord, type CsvRecord } from "./records.js";
+
+export interface Sheet {
+  /** The whole file, from which rows are written back untouched. */
+  readonly text: string;
+  readonly layout: Layout;
+  readonly decimal: Mark;
+  readonly columns: Column[];
+  readonly rows: number;
+  /** For each data row, its place in `text`, its first line, and how many cells it has. */
+  readonly starts: Uint32Array;
+  readonly ends: Uint32Array;
+  readonly lines: Uint32Array;
+  readonly widths: Uint32Array;
+  /** A last line that adds up the others, and so is not data. */
+  readonly totalLine?: number;
+}
+
+const MAX_COLUMNS = 4096;
+const ROWS_PER_REPORT = 8192;
+const TOTAL_LABEL = /^(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計):?$/i;
+/** A total may be this far, relatively, from the sum of the rounded cells above it. */
+const TOTAL_TOLERANCE = 0.01;
+
+function countLines(text: string, newline: string): number {
+  let count = 1;
+  for (let at = text.indexOf(newline); at >= 0; at = text.indexOf(newline, at + 1)) count++;
+  return count;
+}
+
+function checkRecord({ cells, line, hasBadQuotes }: CsvRecord, layout: Layout): void {
+  const { width, usualCells, header, delimiter } = layout;
+  if (hasBadQuotes) {
+    throw new InputError(
+      `Line ${line}: a quoted cell is never closed, or has a lone quote inside. Write one as "".`,
+    );
+  }
+  if (cells.length === width) return;
+  // Only spare delimiters on most rows are harmless. On one row they mean that its cells moved.
+  const spare = cells.length > width ? cells.slice(width) : header?.cells.slice(cells.length);
+  if (cells.length === usualCells && spare?.every((cell) => cell.trim() === "")) return;
+  const like = header ? `like the header on line ${header.line}` : "like most lines";
+  const hint =
+    cells.length > width ? ` Quote any cell that holds ${JSON.stringify(delimiter)}.` : "";
+  throw new InputError(
+    `Line ${line} has ${plural(cells.length, "cell")}; expected ${width}, ${like}.${hint}`,
+  );
+}
+
+function isTotal({ cells }: CsvRecord, readers: ColumnReader[]): boolean {
+  if (!cells.some((cell) => TOTAL_LABEL.test(unwrap(cell)))) return false;
+  const totals = cells.map((cell) => readNumber(unwrap(cell)));
+  return (
+    totals.every((total) => !total) ||
+    readers.some(({ provisional }, c) => {
+      const { value = NaN, isAmbiguous = false } = totals[c] ?? {};
+      const sum = provisional.reduce((total, part) => total + part, 0);
+      const isNear = (total: number): boolean =>
+        Math.abs(total - sum) <= TOTAL_TOLERANCE * Math.abs(sum);
+      return isNear(value) || (isAmbiguous && isNear(1000 * value));
+    })
+  );
+}
+
+/** Empty and repeated headings get their position, so that every column has a name of its own. */
+function namesOf(headings: string[]): string[] {
+  return headings.map((heading, c) => {
+    if (heading === "") return `column ${c + 1}`;
+    const isShared = headings.indexOf(heading) !== headings.lastIndexOf(heading);
+    return isShared ? `${heading} (column ${c + 1})` : heading;
+  });
+}
+
+export function readSheet(text: string, options: ReadOptions = {}, onProgress?: OnProgress): Sheet {
+  const { na = [], decimal } = options;
+  const missing = new Set([...MISSING_WORDS, ...na.map((word) => word.trim().toLowerCase())]);
+  const sentinels = na.flatMap((word) => readNumber(word.trim())?.value ?? []);
+  const layout = findLayout(text, options, missing);
+  const { header, width, delimiter } = layout;
+  if (header) checkRecord(header, layout);
+  if (width > MAX_COLUMNS) {
+    throw new LimitError(`The file has ${plural(width, "column")}; the limit is ${MAX_COLUMNS}.`);
+  }
+
+  const fewestCells = Math.max(1, Math.min(width, layout.usualCells));
+  const capacity = Math.min(countLines(text, layout.newline), Math.ceil(text.length / fewestCells));
+  const readers = Array.from(
+    { length: width },
+    () => new ColumnReader(capacity, missing, sentinels),
+  );
+  const [starts, ends, lines, widths] = Array.from({ length: 4 }, () => new Uint32Array(capacity));
+  let rows = 0;
+  const add = (record: CsvRecord): void => {
+    checkRecord(record, layout);
+    const { cells, start, end, line } = record;
+    for (let c = 0; c < width; c++) readers[c].add(cells[c] ?? "", line);
+    starts[rows] = start;
+    ends[rows] = end;
+    lines[rows] = line;
+    widths[rows] = cells.length;
+    if (++rows % ROWS_PER_REPORT === 0) onProgress?.(end, text.length);
+  };
+
+  // Each record waits for the next, since the last may be a total.
+  let last: CsvRecord | undefined;
+  forEachRecord(text, layout, layout.body, (record) => {
+    if (last) add(last);
+    last = record;
+    return true;
+  });
+  if (!last) throw new InputError("The file has a header but no rows.");
+  const totalLine = rows > 1 && isTotal(last, readers) ? last.line : undefined;
+  if (!totalLine) add(last);
+
+  const headings = readers.map((_, c) => unwrap(header?.cells[c] ?? "").replace(/\s+/g, " "));
+  const marksInFile = new Set(readers.flatMap(({ provenMarks }) => provenMarks));
+  const columns = namesOf(headings).map((name, c) =>
+    readers[c].finish(name, headings[c], { delimiter, decimal, marksInFile }),
+  );
+  const mark =
+    decimal ?? columns.find((column) => column.mark)?.mark ?? (delimiter === ";" ? "," : ".");
+  return { text, layout, decimal: mark, columns, rows, starts, ends, lines, widths, totalLine };
+}

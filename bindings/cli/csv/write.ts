@@ -1,0 +1,66 @@
+// Writes rows back by copying their text, so every cell, quote and line ending stays as it was.
+import { unwrap } from "./cell.js";
+import type { Sheet } from "./read.js";
+import { splitRecord } from "./records.js";
+
+/** Columns to append, by name. NaN is written as an empty cell. */
+export type Extras = Record<string, (row: number) => number | string>;
+
+const CHUNK_CHARACTERS = 1 << 20;
+
+/** The text of one row's cells. */
+export function cellsOf({ text, layout, starts, ends }: Sheet, row: number): string[] {
+  return splitRecord(text.slice(starts[row], ends[row]), layout).map(unwrap);
+}
+
+function unusedName(name: string, { columns }: Sheet): string {
+  const taken = new Set(columns.map(({ heading }) => heading.toLowerCase()));
+  let candidate = name;
+  for (let n = 2; taken.has(candidate); n++) candidate = `${name}_${n}`;
+  return candidate;
+}
+
+/** All that is above the data, then the rows that `keep` passes, in pieces of bounded size. */
+export function* writeRows(
+  sheet: Sheet,
+  keep: (row: number) => boolean,
+  extras: Extras = {},
+): Generator<string> {
+  const { text, layout, decimal, starts, ends, widths } = sheet;
+  const { delimiter, header, body } = layout;
+  const fullWidth = Math.max(layout.width, layout.usualCells);
+  const format = (value: number | string): string => {
+    if (Number.isNaN(value)) return "";
+    const cell = typeof value === "number" ? String(value).replace(".", decimal) : value;
+    return cell.includes(delimiter) ? `"${cell}"` : cell;
+  };
+  const extend = (
+    start: number,
+    end: number,
+    width: number,
+    cells: (number | string)[],
+  ): string => {
+    if (cells.length === 0) return text.slice(start, end);
+    let stop = end;
+    while (text[stop - 1] === "\n" || text[stop - 1] === "\r") stop--;
+    const added = delimiter.repeat(1 + fullWidth - width) + cells.map(format).join(delimiter);
+    return text.slice(start, stop) + added + text.slice(stop, end);
+  };
+
+  let chunk = text.slice(0, (header ?? body).start);
+  if (header) {
+    const names = Object.keys(extras).map((name) => unusedName(name, sheet));
+    chunk += extend(header.start, header.end, layout.width, names);
+    chunk += text.slice(header.end, body.start);
+  }
+  const getters = Object.values(extras);
+  for (let row = 0; row < sheet.rows; row++) {
+    if (!keep(row)) continue;
+    const cells = getters.map((get) => get(row));
+    chunk += extend(starts[row], ends[row], widths[row], cells);
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    yield chunk;
+    chunk = "";
+  }
+  yield chunk;
+}
