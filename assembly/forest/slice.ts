@@ -1,7 +1,7 @@
 // Scores 256 rows at once, with one bit for each row. A tree has few splits, so testing all of them
 // on 128 rows an instruction beats walking it. The sums have the same bits as the walk's.
 // bindings/detectors/forest/slice-plan.ts writes the plan.
-import { columnAt, f64Address, getF64, getI32, setF64, setI32 } from "../memory";
+import { columnAt, f64Address, getF64, getI32, getPair, setF64 } from "../memory";
 
 const BLOCK_ROWS = 256;
 /** A set of rows. Row r is bit r / 32 of byte r % 32. */
@@ -14,6 +14,12 @@ const TREES_PER_PASS = 4;
 const PASS_BYTES = <usize>TREES_PER_PASS * CODES_BYTES;
 const STEP_BYTES: usize = 12;
 
+/** The splits at the byte offsets that two neighbouring integers give. */
+function probe(splits: usize, offsets: usize): v128 {
+  const first = v128.load64_zero(splits + load<u32>(offsets));
+  return v128.load64_lane(splits + load<u32>(offsets, 4), first, 1);
+}
+
 /** Fills `sets` so that set j + 1 holds the rows whose value exceeds the column's j-th split. */
 function rankRows(
   values: usize,
@@ -23,21 +29,23 @@ function rankRows(
   ranks: usize,
   sets: usize,
 ): void {
-  // One binary search for each row, all in step.
-  memory.fill(ranks, 0, (<usize>rows) << 2);
+  // One binary search for each row, all in step. Ranks count bytes of splits.
+  memory.fill(ranks, 0, <usize>(4 * BLOCK_ROWS));
   for (let size = count + 1; size > 1; size -= size >> 1) {
-    const half = size >> 1;
-    const probes = f64Address(splits, half - 1);
-    for (let row = 0; row < rows; row++) {
-      const rank = getI32(ranks, row);
-      setI32(ranks, row, rank + (-i32(getF64(values, row) > getF64(probes, rank)) & half));
+    const half = i32x4.splat(8 * (size >> 1));
+    const middle = f64Address(splits, (size >> 1) - 1);
+    for (let row = 0, at = ranks; row < rows; row += 4, at += 16) {
+      const low = f64x2.gt(getPair(values, row), inline.always(probe(middle, at)));
+      const high = f64x2.gt(getPair(values, row + 2), inline.always(probe(middle, at + 8)));
+      const isPast = v128.shuffle<i32>(low, high, 0, 2, 4, 6);
+      v128.store(at, i32x4.add(v128.load(at), v128.and(isPast, half)));
     }
   }
 
   // Put each row in the set of its rank, and then in all the sets before it.
   memory.fill(sets, 0, <usize>(count + 1) * SET_BYTES);
   for (let row = 0; row < rows; row++) {
-    const byte = sets + <usize>getI32(ranks, row) * SET_BYTES + <usize>(row & 31);
+    const byte = sets + <usize>getI32(ranks, row) * (SET_BYTES / 8) + <usize>(row & 31);
     store<u8>(byte, (<i32>load<u8>(byte)) | (1 << (row >> 5)));
   }
   let low = i64x2.splat(0);

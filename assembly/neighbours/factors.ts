@@ -6,20 +6,19 @@ import { distanceTo, LIST_HEADER, nextList, pointAt, Search, TILE_STEP } from ".
 /** A product of ratios goes into its logarithm before it can underflow. */
 const SMALL_PRODUCT = 1e-30;
 
-function weightOf(search: Search, list: usize, point: i32): f64 {
-  return getF64(search.weights, point) - f64(point == getI32(list, 1));
-}
-
 /**
  * The weighted mean of `values`, one for each entry of the list. Terms are first rounded to a grid
  * on which their sum is exact, so the order of the list, and of the rows, changes no bit.
  */
 function weightedMean(search: Search, list: usize, values: usize): f64 {
   const length = getI32(list, 0);
+  const own = getI32(list, 1);
+  const weights = search.weights;
   let total = 0.0;
   let largest = f64x2.splat(0.0);
   for (let i = 0; i < length; i++) {
-    const weight = weightOf(search, list, getI32(list, LIST_HEADER + i));
+    const point = getI32(list, LIST_HEADER + i);
+    const weight = getF64(weights, point) - f64(point == own);
     const term = weight * getF64(values, i);
     setF64(values, i, term);
     largest = f64x2.pmax(largest, f64x2.splat(term));

@@ -1,5 +1,7 @@
 export { beginSearch, indexBytes, listBytes, searchBytes } from "./search";
 export { mergeCopies, readPoints, scaleRows } from "./points";
 export { buildTree } from "./build";
-export { searchTree } from "./tree";
+export { searchTree, treeWork } from "./tree";
 export { blameColumns, meanReaches, outlierFactors } from "./factors";
+export { buildCoarse, coarseBytes } from "./coarse";
+export { searchAllPairs } from "./all-pairs";

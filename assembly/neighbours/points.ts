@@ -72,13 +72,15 @@ export function mergeCopies(
   return distinct;
 }
 
+export function readPoint(search: Search, point: i32, row: usize): void {
+  const from = pointAt(search, point);
+  for (let c = 0; c < search.cols; c++) setF64(row, c, load<f64>(from + <usize>c * TILE_STEP));
+}
+
 /** Copies the index's points out, as rows. */
 export function readPoints(workspace: usize, rows: usize): void {
   const search = changetype<Search>(workspace);
   for (let point = 0; point < search.count; point++) {
-    let from = pointAt(search, point);
-    for (let c = 0; c < search.cols; c++, from += TILE_STEP, rows += 8) {
-      store<f64>(rows, load<f64>(from));
-    }
+    readPoint(search, point, f64Address(rows, point * search.cols));
   }
 }

@@ -3,8 +3,9 @@ import type { OnProgress } from "../../data/types.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import { PerPoint, type Batch, type PointIndex } from "./point-index.js";
 
-/** Lists are kept between passes up to this size, and past it are searched for again. */
-const KEPT_LIST_BYTES = 256 * 1024 * 1024;
+/** Lists are kept between passes up to both these sizes, and past them are searched for again. */
+const KEPT_BYTES_PER_NEIGHBOR = 32;
+const MAX_KEPT_BYTES = 512 * 1024 * 1024;
 
 export interface Factors {
   /** One for each point. */
@@ -37,7 +38,7 @@ export function fitFactors(
     }
   };
 
-  let room = KEPT_LIST_BYTES;
+  let room = Math.min(shape.count * (shape.neighbors + 1) * KEPT_BYTES_PER_NEIGHBOR, MAX_KEPT_BYTES);
   forEachBatch((start, { count, lists }) => {
     const bytes = kernels.listBytes(lists, count);
     if ((room -= bytes) >= 0) {

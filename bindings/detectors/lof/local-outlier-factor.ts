@@ -123,6 +123,7 @@ export function localOutlierFactor(
     const index = new PointIndex(scratch, shape);
     const order = index.build(points, copies, 1);
     index.readPoints(points);
+    index.prepareFor(count);
     const { factors, dimension } = fitFactors(scratch, index, points, checked.onProgress);
 
     // From the points' order back to the distinct rows', and on to every copy.

@@ -25,12 +25,20 @@ const QUERIES_PER_BATCH = 256;
 /** A list holds its length, the query's own point, and that point again among the neighbours. */
 const LIST_OVERHEAD = 3;
 
+const MIN_QUERIES_FOR_ALL_PAIRS = 128;
+const TREE_TRIALS = 16;
+/** In the time for one column of a coarse distance: one of the tree's, and the rest for each pair. */
+const TREE_COST = 16;
+const ALL_PAIRS_OVERHEAD = 8;
+
 /** An index in Wasm memory. See assembly/neighbours/search.ts. */
 export class PointIndex {
   /** The search's state, which every neighbour kernel takes. */
   readonly workspace: Pointer;
   private readonly lists: Pointer;
   private readonly full: Pointer;
+  /** The coarse copy of the points, once all pairs are to be compared. */
+  private coarse?: Pointer;
 
   constructor(
     private readonly scratch: Scratch,
@@ -72,11 +80,27 @@ export class PointIndex {
     return out;
   }
 
+  /** Turns to comparing all pairs if a few trials show that to be faster. The results are the same. */
+  prepareFor(queries: number): void {
+    const { scratch, workspace } = this;
+    const { cols } = this.shape;
+    if (queries < MIN_QUERIES_FOR_ALL_PAIRS) return;
+    const share = scratch.kernels.treeWork(workspace, scratch.reserveF64(cols), TREE_TRIALS);
+    if (share * cols * TREE_COST > cols + ALL_PAIRS_OVERHEAD) this.useAllPairs();
+  }
+
+  useAllPairs(): void {
+    const { scratch, shape } = this;
+    this.coarse = scratch.reserve(scratch.kernels.coarseBytes(shape.count, shape.cols));
+    scratch.kernels.buildCoarse(this.workspace, this.coarse);
+  }
+
   /** Searches for at least one of `count` queries, and writes their radii. Replaces the last batch. */
   search(queries: Pointer, count: number, radii: Pointer): Batch {
-    const { workspace, lists, full } = this;
+    const { workspace, coarse, lists, full } = this;
+    const { searchAllPairs, searchTree } = this.scratch.kernels;
     const most = Math.min(count, QUERIES_PER_BATCH);
-    const done = this.scratch.kernels.searchTree(workspace, queries, most, lists, full, radii);
+    const done = coarse ? searchAllPairs(workspace, coarse, queries, most, lists, full, radii) : searchTree(workspace, queries, most, lists, full, radii);
     return { count: done, lists };
   }
 

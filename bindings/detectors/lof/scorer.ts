@@ -21,9 +21,10 @@ export interface LofState extends ScorerState<"localOutlierFactor">, Shape {
   readonly block: Float64Array;
 }
 
-function prepareLof(scratch: Scratch, state: LofState): ScoreWindow {
+function prepareLof(scratch: Scratch, state: LofState, total: number): ScoreWindow {
   const { kernels } = scratch;
   const index = new PointIndex(scratch, state, scratch.resident(state.block));
+  index.prepareFor(total);
   return ({ pointer, stride, cols, rows }, out) =>
     withScratch(() => {
       const queries = scratch.reserveF64(rows * cols);
@@ -58,7 +59,7 @@ export function makeLofScorer<Details extends object>(
 ): LofScorer & Details {
   const { neighbors } = state;
   const method = {
-    prepare: (scratch: Scratch) => prepareLof(scratch, state),
+    prepare: (scratch: Scratch, rows: number) => prepareLof(scratch, state, rows),
     blame: (row: ArrayLike<number>) => blameColumns(state, row),
   };
   return makeScorer(state, method, { neighbors, ...details }) as LofScorer & Details;

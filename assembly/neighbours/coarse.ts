@@ -1,0 +1,117 @@
+// A 16-bit copy of the points, to rule out distant pairs eight products an instruction.
+//
+// A row is pulled into a ball around the data's centre, which brings no two rows further apart,
+// and rounded, which moves it at most √cols / 2 steps. So a coarse distance, less √cols steps, is a
+// lower bound on the true one.
+import { f64Address, getF64, setF64, setI32 } from "../memory";
+import { selectInPlace } from "../statistics/select";
+import { distanceTo, pointAt, Search, TILE_STEP } from "./search";
+
+/** Points are stored in blocks: for each pair of columns, that pair of each point. */
+export const BLOCK = 16;
+/** Quartets, of which a block has four, are padded to a multiple of this. */
+export const STRIDE = 16;
+export const PAIR_BYTES: usize = <usize>(4 * BLOCK);
+/** Queries share each block while it is in the first-level cache. */
+export const QUERIES = 16;
+/** In steps. Twice a coordinate fits 16 bits, and a squared distance 31. */
+const BALL_STEPS = 16000.0;
+/** The ball is this many times as wide as one that holds nine in ten of a sample. */
+const BALL_MARGIN = 4.0;
+const MIN_BALL = 1e-140;
+const SAMPLE = 128;
+const HEADER_BYTES: usize = 64;
+
+@unmanaged
+export class Coarse {
+  pairs!: i32;
+  quartets!: i32;
+  ball!: f64;
+  center!: usize;
+  /** For each block: its points' squared norms, then its pairs of columns. */
+  blocks!: usize;
+  /** For each query: its pairs of columns, times -2. */
+  queries!: usize;
+  /** For each query: the least coarse distance in each quartet, less its own squared norm. */
+  minima!: usize;
+  norms!: usize;
+}
+
+export function stepsOf(coarse: Coarse, distance: f64): f64 {
+  return (distance / coarse.ball) * BALL_STEPS;
+}
+
+/**
+ * Rounds a row whose values are `step` bytes apart. Writes them times `factor`, with each pair
+ * `pairStep` bytes after the last, and returns the squared norm.
+ */
+export function roundRow(
+  coarse: Coarse,
+  cols: i32,
+  row: usize,
+  step: usize,
+  factor: i32,
+  out: usize,
+  pairStep: usize,
+): i32 {
+  let squares = 0.0;
+  for (let c = 0; c < cols; c++) {
+    const offset = load<f64>(row + <usize>c * step) - getF64(coarse.center, c);
+    squares += offset * offset;
+  }
+  const scale = BALL_STEPS / max(sqrt(squares), coarse.ball);
+  let norm = 0;
+  for (let c = 0; c < cols; c++) {
+    const value = <i32>nearest((load<f64>(row + <usize>c * step) - getF64(coarse.center, c)) * scale);
+    store<i16>(out + <usize>(c >> 1) * pairStep + <usize>(2 * (c & 1)), value * factor);
+    norm += value * value;
+  }
+  return norm;
+}
+
+/** Centres the ball on the medians of a sample that is spread over the tree. */
+function placeBall(search: Search, coarse: Coarse): void {
+  const size = min(SAMPLE, search.count);
+  const skip = search.count / size;
+  const sample = search.spare;
+  for (let c = 0; c < search.cols; c++) {
+    for (let i = 0; i < size; i++) {
+      setF64(sample, i, load<f64>(pointAt(search, i * skip) + <usize>c * TILE_STEP));
+    }
+    setF64(coarse.center, c, selectInPlace(sample, size, size >> 1));
+  }
+  for (let i = 0; i < size; i++) setF64(sample, i, distanceTo(search, coarse.center, i * skip));
+  coarse.ball = max(BALL_MARGIN * sqrt(selectInPlace(sample, size, (size * 9) / 10)), MIN_BALL);
+}
+
+export function coarseBytes(count: i32, cols: i32): usize {
+  const words = (count + 4 * STRIDE + QUERIES) * (cols / 2 + 2 + QUERIES / 4) + 2 * cols;
+  return HEADER_BYTES + <usize>(4 * words);
+}
+
+export function buildCoarse(workspace: usize, room: usize): void {
+  const search = changetype<Search>(workspace);
+  const coarse = changetype<Coarse>(room);
+  const cols = search.cols;
+  const pairs = (cols + 1) >> 1;
+  const slots = (search.count + 4 * STRIDE - 1) & (-4 * STRIDE);
+  memory.fill(room, 0, coarseBytes(search.count, cols));
+  coarse.pairs = pairs;
+  coarse.quartets = slots / 4;
+  coarse.blocks = room + HEADER_BYTES;
+  coarse.minima = coarse.blocks + <usize>(4 * (slots * (pairs + 1)));
+  coarse.center = coarse.minima + <usize>(4 * (coarse.quartets * QUERIES));
+  coarse.norms = f64Address(coarse.center, cols);
+  coarse.queries = coarse.norms + <usize>(4 * QUERIES);
+  placeBall(search, coarse);
+
+  for (let point = 0; point < slots; point++) {
+    const block = coarse.blocks + <usize>((point / BLOCK) * (pairs + 1)) * PAIR_BYTES;
+    const out = block + PAIR_BYTES + <usize>(4 * (point % BLOCK));
+    const norm =
+      point < search.count
+        ? roundRow(coarse, cols, pointAt(search, point), TILE_STEP, 1, out, PAIR_BYTES)
+        : i32.MAX_VALUE;
+    setI32(block, point % BLOCK, norm);
+  }
+}
