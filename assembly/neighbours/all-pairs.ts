@@ -1,13 +1,25 @@
 // Exact neighbours in many dimensions, where a tree prunes little: coarse distances to all points,
 // then float64 distances to the few that these cannot rule out.
 import { f64Address, getI32, setF64, setI32 } from "../memory";
-import { BLOCK, Coarse, PAIR_BYTES, QUERIES, roundRow, stepsOf, STRIDE } from "./coarse";
+import {
+  BLOCK,
+  Coarse,
+  PAIR_BYTES,
+  placeBall,
+  QUERIES,
+  roundingError,
+  roundRow,
+  stepsOf,
+  STRIDE,
+} from "./coarse";
 import { distanceTo, keepNearest, Search, selectDistance, TIE, writeList } from "./search";
 import { findInTree } from "./tree";
 
 /** Past this share of the points as candidates, the tree measures them faster. */
-const CROWDED_SHARE = 8;
+const CROWDED_SHARE = 4;
 
+/** Moving the ball costs about this many scans, so it moves once it has missed as many. */
+const MAX_MISSED = 16.0;
 const PILES_PER_NEIGHBOUR = 4;
 
 /** Two queries' pairs of columns alternate. */
@@ -98,7 +110,8 @@ function coarseBound(search: Search, row: usize, quartets: i32, norm: f64): f64 
     v128.store(least, c, 32);
     v128.store(least, d, 48);
   }
-  for (let i = 0; i < piles; i++) setF64(search.distances, i, <f64>getI32(search.candidates, i) + norm);
+  for (let i = 0; i < piles; i++)
+    setF64(search.distances, i, <f64>getI32(search.candidates, i) + norm);
   search.found = piles;
   return piles > search.k ? selectDistance(search, search.k) : Infinity;
 }
@@ -140,8 +153,7 @@ function collect(search: Search, coarse: Coarse, query: usize, block: i32, limit
 function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64 {
   const row = coarse.minima + <usize>(4 * q * coarse.quartets);
   const norm = <f64>getI32(coarse.norms, q);
-  // One step more than rounding to steps can cause, for the rounding of float64.
-  const slack = sqrt(<f64>search.cols) + 1.0;
+  const slack = roundingError(search.cols);
   const reach = sqrt(coarseBound(search, row, coarse.quartets, norm)) + 2.0 * slack;
   const limit = i32x4.splat(<i32>min(reach * reach - norm + 2.0, <f64>i32.MAX_VALUE));
   const blocks = listBlocks(row, coarse.quartets, limit, search.spare);
@@ -150,18 +162,23 @@ function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64
     collect(search, coarse, coarseQuery(coarse, q), getI32(search.spare, i), limit);
   }
 
+  coarse.missed +=
+    <f64>(CROWDED_SHARE * min(search.found, search.count / CROWDED_SHARE)) / <f64>search.count;
   if (search.found <= search.count / CROWDED_SHARE + 4 * search.k) {
     for (let i = 0; i < search.found; i++) {
       setF64(search.distances, i, distanceTo(search, query, getI32(search.candidates, i)));
     }
     const ranked = keepNearest(search, search.k);
     // No other point can be as near, unless the ball has shortened these distances.
-    if (stepsOf(coarse, sqrt(ranked * TIE)) + slack <= reach) return ranked;
+    if (stepsOf(coarse, sqrt(ranked * TIE)) + slack <= reach) return (search.lastBound = ranked);
   }
-  return findInTree(search, query);
+  search.leavesScanned = 0;
+  const ranked = findInTree(search, query);
+  coarse.missed += <f64>search.leavesScanned / <f64>search.leaves;
+  return ranked;
 }
 
-/** Like `searchTree`, and with the same results. `room` is from `buildCoarse`. */
+/** Like `searchTree`, and with the same results. `room` is from `beginCoarse`. */
 export function searchAllPairs(
   workspace: usize,
   room: usize,
@@ -177,6 +194,10 @@ export function searchAllPairs(
   let done = 0;
   for (; done < count && lists <= full; done++) {
     if (done % QUERIES == 0) {
+      if (coarse.missed > MAX_MISSED) {
+        const center = f64Address(queries, done * cols);
+        placeBall(search, coarse, center, sqrt(findInTree(search, center)));
+      }
       const some = min(QUERIES, count - done);
       for (let q = 0; q < some; q++) {
         const query = f64Address(queries, (done + q) * cols);

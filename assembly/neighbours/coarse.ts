@@ -1,11 +1,10 @@
 // A 16-bit copy of the points, to rule out distant pairs eight products an instruction.
 //
-// A row is pulled into a ball around the data's centre, which brings no two rows further apart,
+// A row is pulled into a ball around a recent query, which brings no two rows further apart,
 // and rounded, which moves it at most √cols / 2 steps. So a coarse distance, less √cols steps, is a
 // lower bound on the true one.
-import { f64Address, getF64, setF64, setI32 } from "../memory";
-import { selectInPlace } from "../statistics/select";
-import { distanceTo, pointAt, Search, TILE_STEP } from "./search";
+import { f64Address, getF64, setI32 } from "../memory";
+import { pointAt, Search, TILE_STEP } from "./search";
 
 /** Points are stored in blocks: for each pair of columns, that pair of each point. */
 export const BLOCK = 16;
@@ -16,10 +15,14 @@ export const PAIR_BYTES: usize = <usize>(4 * BLOCK);
 export const QUERIES = 16;
 /** In steps. Twice a coordinate fits 16 bits, and a squared distance 31. */
 const BALL_STEPS = 16000.0;
-/** The ball is this many times as wide as one that holds nine in ten of a sample. */
-const BALL_MARGIN = 4.0;
+/**
+ * A ball is this many radii of the query at its centre, divided by the columns: distances crowd
+ * together as √cols while the rounding error grows as √cols, so wide data needs finer steps.
+ */
+const BALL_RADII = 512.0;
+const MIN_BALL_RADII = 2.0;
+const MAX_BALL_RADII = 24.0;
 const MIN_BALL = 1e-140;
-const SAMPLE = 128;
 const HEADER_BYTES: usize = 64;
 
 @unmanaged
@@ -27,6 +30,8 @@ export class Coarse {
   pairs!: i32;
   quartets!: i32;
   ball!: f64;
+  /** The float64 work that the ball has not spared since it was placed, in scans of all the points. */
+  missed!: f64;
   center!: usize;
   /** For each block: its points' squared norms, then its pairs of columns. */
   blocks!: usize;
@@ -62,26 +67,18 @@ export function roundRow(
   const scale = BALL_STEPS / max(sqrt(squares), coarse.ball);
   let norm = 0;
   for (let c = 0; c < cols; c++) {
-    const value = <i32>nearest((load<f64>(row + <usize>c * step) - getF64(coarse.center, c)) * scale);
+    const value = <i32>(
+      nearest((load<f64>(row + <usize>c * step) - getF64(coarse.center, c)) * scale)
+    );
     store<i16>(out + <usize>(c >> 1) * pairStep + <usize>(2 * (c & 1)), value * factor);
     norm += value * value;
   }
   return norm;
 }
 
-/** Centres the ball on the medians of a sample that is spread over the tree. */
-function placeBall(search: Search, coarse: Coarse): void {
-  const size = min(SAMPLE, search.count);
-  const skip = search.count / size;
-  const sample = search.spare;
-  for (let c = 0; c < search.cols; c++) {
-    for (let i = 0; i < size; i++) {
-      setF64(sample, i, load<f64>(pointAt(search, i * skip) + <usize>c * TILE_STEP));
-    }
-    setF64(coarse.center, c, selectInPlace(sample, size, size >> 1));
-  }
-  for (let i = 0; i < size; i++) setF64(sample, i, distanceTo(search, coarse.center, i * skip));
-  coarse.ball = max(BALL_MARGIN * sqrt(selectInPlace(sample, size, (size * 9) / 10)), MIN_BALL);
+/** In steps, with one to spare for the rounding of float64. */
+export function roundingError(cols: i32): f64 {
+  return sqrt(<f64>cols) + 1.0;
 }
 
 export function coarseBytes(count: i32, cols: i32): usize {
@@ -89,7 +86,7 @@ export function coarseBytes(count: i32, cols: i32): usize {
   return HEADER_BYTES + <usize>(4 * words);
 }
 
-export function buildCoarse(workspace: usize, room: usize): void {
+export function beginCoarse(workspace: usize, room: usize): void {
   const search = changetype<Search>(workspace);
   const coarse = changetype<Coarse>(room);
   const cols = search.cols;
@@ -103,9 +100,18 @@ export function buildCoarse(workspace: usize, room: usize): void {
   coarse.center = coarse.minima + <usize>(4 * (coarse.quartets * QUERIES));
   coarse.norms = f64Address(coarse.center, cols);
   coarse.queries = coarse.norms + <usize>(4 * QUERIES);
-  placeBall(search, coarse);
+  coarse.missed = Infinity;
+}
 
-  for (let point = 0; point < slots; point++) {
+/** Centres the ball on a query whose neighbours are within `radius`, and rounds the points anew. */
+export function placeBall(search: Search, coarse: Coarse, query: usize, radius: f64): void {
+  const cols = search.cols;
+  const pairs = coarse.pairs;
+  memory.copy(coarse.center, query, <usize>(8 * cols));
+  const radii = min(max(BALL_RADII / <f64>cols, MIN_BALL_RADII), MAX_BALL_RADII);
+  coarse.ball = max(radius * radii, MIN_BALL);
+  coarse.missed = 0.0;
+  for (let point = 0; point < 4 * coarse.quartets; point++) {
     const block = coarse.blocks + <usize>((point / BLOCK) * (pairs + 1)) * PAIR_BYTES;
     const out = block + PAIR_BYTES + <usize>(4 * (point % BLOCK));
     const norm =

@@ -3,5 +3,5 @@ export { mergeCopies, readPoints, scaleRows } from "./points";
 export { buildTree } from "./build";
 export { searchTree, treeWork } from "./tree";
 export { blameColumns, meanReaches, outlierFactors } from "./factors";
-export { buildCoarse, coarseBytes } from "./coarse";
+export { beginCoarse, coarseBytes } from "./coarse";
 export { searchAllPairs } from "./all-pairs";

@@ -122,7 +122,8 @@ export function selectDistance(search: Search, rank: i32): f64 {
   let largest = f64x2.splat(MIN_RADIUS * MIN_RADIUS);
   setF64(distances, found, 0.0);
   for (let i = 0; i < found; i += 2) largest = f64x2.pmax(largest, getPair(distances, i));
-  const scale = <f64>(BUCKETS - 1) / max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
+  const scale =
+    <f64>(BUCKETS - 1) / max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
 
   for (let at = 0; at < BUCKETS; at += 4) v128.store(counts + <usize>(4 * at), i32x4.splat(0));
   for (let i = 0; i < found; i++) {

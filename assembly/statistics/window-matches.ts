@@ -41,8 +41,12 @@ function advance(values: usize, i: i32, windows: i32, window: i32, row: usize, l
 function nearest(row: usize, least: usize, windows: i32, window: i32, a: i32, b: i32, c: i32): i32 {
   let best = Infinity;
   let found = -1;
-  for (let start = 0; start < windows; start += BLOCK) {
-    if (getF64(least, start / BLOCK) >= best) continue;
+  // On a trend the matches are close to a, so starting there rules out most other blocks.
+  const blocks = (windows + BLOCK - 1) / BLOCK;
+  for (let turn = 0, block = a / BLOCK; turn < blocks; turn++, block++) {
+    if (block == blocks) block = 0;
+    if (getF64(least, block) >= best) continue;
+    const start = block * BLOCK;
     for (let j = start, end = min(start + BLOCK, windows); j < end; j++) {
       const distance = getF64(row, j);
       if (distance >= best || min(abs(j - a), min(abs(j - b), abs(j - c))) < window) continue;

@@ -8,6 +8,7 @@ import { InputError, LimitError } from "../errors.js";
 import { withScratch, type Scratch } from "../wasm/scratch.js";
 import { judgeScores, type Detection } from "./scorer.js";
 import { checkSpread, medianOf, robustSigmaOf, type Series } from "./summaries.js";
+import { trailingMaxima } from "./trailing-maxima.js";
 
 export interface CollectiveOptions extends DataOptions, ProgressOptions {
   /** The rows in each stretch that is compared: about the length of the pattern or the fault. */
@@ -79,20 +80,6 @@ function matchWindows(
   return { pointer: out, rows: windows };
 }
 
-/** Gives each row the highest score of the windows that cover it, with a queue of falling scores. */
-function spreadOverRows(windows: Float64Array, rows: Float64Array): void {
-  const reach = rows.length - windows.length;
-  const queue = new Int32Array(windows.length);
-  for (let row = 0, head = 0, tail = 0; row < rows.length; row++) {
-    if (row < windows.length) {
-      while (tail > head && windows[queue[tail - 1]] <= windows[row]) tail--;
-      queue[tail++] = row;
-    }
-    if (queue[head] < row - reach) head++;
-    rows[row] = windows[queue[head]];
-  }
-}
-
 /** A dropped row does not break a run. */
 function rangesOf({ outliers, inlierMask }: Verdict): CollectiveDetection["ranges"] {
   const ranges: CollectiveDetection["ranges"] = [];
@@ -128,7 +115,7 @@ export function collectiveOutliers(
     const threshold = checked.threshold ?? Math.max(CUT_MEDIANS, noisy / typical);
 
     const scores = scratch.f64(distances.pointer, distances.rows).map((d) => d / typical);
-    spreadOverRows(scores, scratch.f64(data.pointer, data.rows));
+    scratch.f64(data.pointer, data.rows).set(trailingMaxima(scores, window));
     const detection = judgeScores(scratch, data, threshold, dropped);
     const ranges = rangesOf(detection);
     return makeResult({ kind: "collectiveOutliers" as const, ...detection, ranges });

@@ -3,16 +3,11 @@ import { reject, type Check } from "../data/options.js";
 import { checkSize, isVector, vectorTable, type Table } from "../data/table.js";
 import { InputError } from "../errors.js";
 import { columnPointer, type Columns } from "../wasm/columns.js";
-import type { Pointer, Scratch } from "../wasm/scratch.js";
+import type { Scratch } from "../wasm/scratch.js";
+import { scoreResiduals } from "./residuals.js";
+import type { Series } from "./summaries.js";
 
 export type Group = string | number | boolean | bigint;
-
-/** What each row's context leads one to expect of it. */
-export interface Context {
-  readonly expected: Pointer;
-  /** 1 for the one row that is the median of a group of odd size. */
-  readonly isOwnMedian?: Uint8Array;
-}
 
 const GROUP_TYPES = ["string", "boolean", "bigint"];
 
@@ -37,7 +32,7 @@ export const checkGroups: Check<Table> = (groups, name) => {
 };
 
 /** Expects each group's median. `data` holds the values, then the groups' numbers. */
-export function groupContext(scratch: Scratch, data: Columns): Context {
+export function scoreInGroups(scratch: Scratch, data: Columns, threshold: number): Series {
   const { rows } = data;
   const expected = scratch.reserveF64(rows);
   const [values, groups, out] = [data.pointer, columnPointer(data, 1), expected].map((pointer) =>
@@ -60,6 +55,7 @@ export function groupContext(scratch: Scratch, data: Columns): Context {
     return size && 0.5 * select((size - 1) >> 1) + 0.5 * select(size >> 1);
   });
 
+  // The middle row of an odd group has a residual of 0 that says nothing of the noise.
   const isOwnMedian = new Uint8Array(rows);
   for (let row = 0; row < rows; row++) {
     const group = groups[row];
@@ -68,5 +64,5 @@ export function groupContext(scratch: Scratch, data: Columns): Context {
     isOwnMedian[row] = isOdd[group];
     isOdd[group] = 0;
   }
-  return { expected, isOwnMedian };
+  return scoreResiduals(scratch, data, expected, threshold, isOwnMedian);
 }

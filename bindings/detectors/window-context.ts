@@ -1,9 +1,12 @@
 import type { OnProgress } from "../data/types.js";
-import type { Scratch } from "../wasm/scratch.js";
-import type { Context } from "./group-context.js";
+import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
+import { scoreResiduals } from "./residuals.js";
 import { medianOf, type Series } from "./summaries.js";
+import { trailingMaxima } from "./trailing-maxima.js";
 
 const ROWS_PER_CALL = 16_384;
+/** An outlier is mended if it scores over this share of the highest score in its window. */
+const SPIKE_SHARE = 0.3;
 
 /**
  * Near an end the window is lopsided, so on a trend its median lags. As in Tukey's end-point rule,
@@ -12,40 +15,76 @@ const ROWS_PER_CALL = 16_384;
 function allowForTrend(
   scratch: Scratch,
   { pointer, rows }: Series,
+  values: Pointer,
   reach: number,
-  expected: number,
+  expected: Pointer,
   isStart: boolean,
 ): void {
   const span = Math.min(2 * reach + 1, rows >> 1);
   const spanMedian = (start: number): number =>
     medianOf({ pointer: pointer + 8 * (isStart ? start : rows - span - start), rows: span });
   const outwardSlope = (spanMedian(0) - spanMedian(span)) / span;
-  const values = scratch.f64(pointer, rows);
   const medians = scratch.f64(expected, rows);
   for (let fromEnd = 0; fromEnd < reach; fromEnd++) {
     const row = isStart ? fromEnd : rows - 1 - fromEnd;
     const median = medians[row];
     const extrapolated = median + (outwardSlope * (reach - fromEnd + 1)) / 2;
     const [low, high] = [Math.min(median, extrapolated), Math.max(median, extrapolated)];
-    medians[row] = Math.min(Math.max(values[row], low), high);
+    medians[row] = Math.min(Math.max(scratch.getF64(values, row), low), high);
   }
 }
 
-/** Expects the median of the other rows within `reach` of each. */
-export function windowContext(
+/** Expects of each value the median of the other rows of `context` within `reach` of it. */
+function expectFrom(
   scratch: Scratch,
-  series: Series,
+  context: Series,
+  values: Pointer,
   reach: number,
-  onProgress?: OnProgress,
-): Context {
-  const { pointer, rows } = series;
+  report: (done: number) => void,
+): Pointer {
+  const { pointer, rows } = context;
   const sorted = scratch.reserveF64(2 * reach + 1);
   const expected = scratch.reserveF64(rows);
   for (let start = 0; start < rows; start += ROWS_PER_CALL) {
     const end = Math.min(rows, start + ROWS_PER_CALL);
     scratch.kernels.windowMedians(pointer, rows, reach, start, end, sorted, expected);
-    if (end < rows) onProgress?.(end, rows);
+    report(end);
   }
-  for (const isStart of [true, false]) allowForTrend(scratch, series, reach, expected, isStart);
-  return { expected };
+  for (const isStart of [true, false]) {
+    allowForTrend(scratch, context, values, reach, expected, isStart);
+  }
+  return expected;
+}
+
+/**
+ * On a steep trend one spike moves its neighbours' medians by a whole step, which would flag them
+ * too. So the worst rows of each window are mended first, and the medians taken again.
+ */
+export function scoreInWindows(
+  scratch: Scratch,
+  series: Series,
+  reach: number,
+  threshold: number,
+  onProgress?: OnProgress,
+): Series {
+  const { pointer, rows } = series;
+  const mended = withScratch(() => {
+    const first = expectFrom(scratch, series, pointer, reach, (done) =>
+      onProgress?.(done, 2 * rows),
+    );
+    const scores = scratch.f64(scoreResiduals(scratch, series, first, threshold).pointer, rows);
+    const worst = trailingMaxima(scores, 2 * reach + 1);
+    return scratch.f64(pointer, rows).map((value, row) => {
+      const isSpike = scores[row] > Math.max(threshold, SPIKE_SHARE * worst[row + reach]);
+      return isSpike ? scratch.getF64(first, row) : value;
+    });
+  });
+  const context = { pointer: scratch.push(mended), rows };
+  const report = (done: number): void => onProgress?.(rows + done, 2 * rows);
+  return scoreResiduals(
+    scratch,
+    series,
+    expectFrom(scratch, context, pointer, reach, report),
+    threshold,
+  );
 }

@@ -26,7 +26,11 @@ function search(points, queries, neighbors, allPairs) {
     const found = [];
     while (found.length < queries.length) {
       const start = found.length;
-      const batch = index.search(rows + 8 * start * cols, queries.length - start, radii + 8 * start);
+      const batch = index.search(
+        rows + 8 * start * cols,
+        queries.length - start,
+        radii + 8 * start,
+      );
       for (let q = 0, at = batch.lists / 4; q < batch.count; q++, at += 2 + scratch.heapI32[at]) {
         const list = scratch.heapI32.slice(at + 2, at + 2 + scratch.heapI32[at]);
         found.push(ascending(list.map((point) => scratch.heapI32[order / 4 + point])).join());

@@ -66,6 +66,12 @@ describe("contextualOutliers", () => {
     ).toEqual([]);
   });
 
+  test("a spike on a steep trend does not flag its neighbours", () => {
+    const { uniform } = seeded(1);
+    const counter = range(200, (i) => 10 * i + uniform(-1, 1) + (i === 50 || i === 120 ? 500 : 0));
+    expect(contextualOutliers(counter, { window: 11 }).outliers).toEqual([50, 120]);
+  });
+
   test("groups may be any primitives, and a missing group drops its row", () => {
     const groups = ["a", "a", "a", "a", 1, 1, 1, 1, true, null];
     const values = [1, 2, 3, 50, 50, 51, 52, 53, 999, 1];

@@ -21,14 +21,15 @@ export const FITS = {
   localOutlierFactor: () => inlier.localOutlierFactor(X),
 };
 
+export const probesFor = (model) =>
+  bellRows(12, 2, 2).map(([a, b]) => ("lower" in model ? [20 * a] : [3 * a, b + 1e6]));
+
 /** Everything that a saved model promises to keep. */
 export function behaviourOf(model) {
   const { kind, names, lower, upper, coefficients, intercept } = model;
   // A robust regression's threshold belongs to its training verdict.
   const threshold = model.score && model.threshold;
-  const probes = bellRows(12, 2, 2).map(([a, b]) =>
-    "lower" in model ? [20 * a] : [3 * a, b + 1e6],
-  );
+  const probes = probesFor(model);
   const apply = (method) => method && probes.map((row) => method(row));
   return {
     fields: { kind, names, threshold, lower, upper, coefficients, intercept },

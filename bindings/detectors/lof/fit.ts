@@ -38,7 +38,10 @@ export function fitFactors(
     }
   };
 
-  let room = Math.min(shape.count * (shape.neighbors + 1) * KEPT_BYTES_PER_NEIGHBOR, MAX_KEPT_BYTES);
+  let room = Math.min(
+    shape.count * (shape.neighbors + 1) * KEPT_BYTES_PER_NEIGHBOR,
+    MAX_KEPT_BYTES,
+  );
   forEachBatch((start, { count, lists }) => {
     const bytes = kernels.listBytes(lists, count);
     if ((room -= bytes) >= 0) {

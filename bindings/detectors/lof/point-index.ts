@@ -92,7 +92,7 @@ export class PointIndex {
   useAllPairs(): void {
     const { scratch, shape } = this;
     this.coarse = scratch.reserve(scratch.kernels.coarseBytes(shape.count, shape.cols));
-    scratch.kernels.buildCoarse(this.workspace, this.coarse);
+    scratch.kernels.beginCoarse(this.workspace, this.coarse);
   }
 
   /** Searches for at least one of `count` queries, and writes their radii. Replaces the last batch. */
@@ -100,7 +100,9 @@ export class PointIndex {
     const { workspace, coarse, lists, full } = this;
     const { searchAllPairs, searchTree } = this.scratch.kernels;
     const most = Math.min(count, QUERIES_PER_BATCH);
-    const done = coarse ? searchAllPairs(workspace, coarse, queries, most, lists, full, radii) : searchTree(workspace, queries, most, lists, full, radii);
+    const done = coarse
+      ? searchAllPairs(workspace, coarse, queries, most, lists, full, radii)
+      : searchTree(workspace, queries, most, lists, full, radii);
     return { count: done, lists };
   }
 
