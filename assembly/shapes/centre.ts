@@ -1,7 +1,17 @@
 // Fits work on a copy of their rows, centred and scaled, so that neither the origin nor the units
 // cost digits. Each column of the copy is padded with a zero to a whole number of pairs.
 import { larger, unitScale } from "../math";
-import { columnAt, f64Address, getF64, getI32, getPair, setF64, setPair } from "../memory";
+import {
+  columnAt,
+  f64Address,
+  getF64,
+  getI32,
+  getPair,
+  getSplat,
+  setF64,
+  setPair,
+  sumLanes,
+} from "../memory";
 
 /** Room for the small matrices of any fit but the plane's. */
 const SPARE_VALUES = 128;
@@ -30,20 +40,23 @@ export function centreRows(
   centroid: usize,
 ): f64 {
   const length = paddedLength(count);
-  let peak = 0.0;
+  let peaks = f64x2.splat(0.0);
   for (let c = 0; c < cols; c++) {
     const from = columnAt(data, stride, c);
     const to = f64Address(copy, c * length);
-    const first = getF64(from, getI32(rows, 0));
-    let sum = 0.0;
-    for (let i = 0; i < count; i++) {
-      const value = getF64(from, getI32(rows, i)) - first;
-      setF64(to, i, value);
-      sum += value;
-      peak = larger(peak, abs(value));
+    const first = getSplat(from, getI32(rows, 0));
+    let sums = f64x2.splat(0.0);
+    for (let i = 0; i < count; i += 2) {
+      // The first row stands in for the padding, and adds nothing.
+      const second = f64Address(from, getI32(rows, i + 1 < count ? i + 1 : 0));
+      const pair = f64x2.sub(v128.load64_lane(second, getSplat(from, getI32(rows, i)), 1), first);
+      setPair(to, i, pair);
+      sums = f64x2.add(sums, pair);
+      peaks = f64x2.pmax(peaks, f64x2.abs(pair));
     }
-    setF64(centroid, c, sum / <f64>count);
+    setF64(centroid, c, sumLanes(sums) / <f64>count);
   }
+  const peak = larger(f64x2.extract_lane(peaks, 0), f64x2.extract_lane(peaks, 1));
   if (peak == 0.0) return 0.0;
 
   const scale = unitScale(peak);

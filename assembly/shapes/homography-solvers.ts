@@ -24,8 +24,7 @@ function area(points: usize, a: i32, b: i32, c: i32): f64 {
 
 /**
  * The exact map of four matches, through their projective bases. False if three points are
- * collinear, or if only some triangles flip, as no two views of a plane allow (Chum, Werner and
- * Matas, 2004).
+ * collinear, or if only some triangles flip.
  */
 export function solveFour(copy: usize, matrix: usize): bool {
   const targets = f64Address(copy, 8);

@@ -1,8 +1,7 @@
 // A homography is nine numbers, row-major. It maps columns 0 and 1 to columns 2 and 3.
-import { f64Address, getF64, getPair, getSplat, setF64, setPair } from "../memory";
+import { f64Address, getF64, getI32, setF64 } from "../memory";
 import { centreRows, paddedLength } from "./centre";
 import { solveFour, stepHomography } from "./homography-solvers";
-import { asDistance, mulAdd } from "./vectors";
 
 const MAX_STEPS = 8;
 /** The problem is nearly linear, so a step that removes less than this share leaves nothing to gain. */
@@ -17,7 +16,8 @@ function moveSource(matrix: usize, scale: f64, x: f64, y: f64): void {
   for (let k = 0; k < 9; k += 3) {
     const row = f64Address(matrix, k);
     setF64(row, 2, getF64(row, 0) * x + getF64(row, 1) * y + getF64(row, 2));
-    setPair(row, 0, f64x2.mul(getPair(row, 0), f64x2.splat(scale)));
+    setF64(row, 0, getF64(row, 0) * scale);
+    setF64(row, 1, getF64(row, 1) * scale);
   }
 }
 
@@ -31,8 +31,9 @@ function moveTarget(matrix: usize, scale: f64, x: f64, y: f64): void {
 }
 
 function divideByLast(matrix: usize): void {
-  const last = getF64(matrix, 8);
-  for (let k = 0; k < 9; k++) setF64(matrix, k, getF64(matrix, k) / last);
+  const inverse = 1.0 / getF64(matrix, 8);
+  for (let k = 0; k < 8; k++) setF64(matrix, k, getF64(matrix, k) * inverse);
+  setF64(matrix, 8, 1.0);
 }
 
 /** Of a matrix that ends in 1. */
@@ -42,6 +43,49 @@ function determinant(m: usize): f64 {
   const c = getF64(m, 3) - getF64(m, 5) * getF64(m, 6);
   const d = getF64(m, 4) - getF64(m, 5) * getF64(m, 7);
   return a * d - b * c;
+}
+
+/** A listed row's value in two columns: those of x and u, or of y and v. */
+function inBothImages(column: usize, stride: usize, rows: usize, index: i32): v128 {
+  const from = f64Address(column, getI32(rows, index));
+  return v128.load64_lane(from + 2 * stride, v128.load64_splat(from), 1);
+}
+
+/** Twice the signed area of the triangle of the origin, a and b. */
+function cross(ax: v128, ay: v128, bx: v128, by: v128): v128 {
+  return f64x2.sub(f64x2.mul(ax, by), f64x2.mul(ay, bx));
+}
+
+/**
+ * Two views of a plane flip all of its triangles or none (Chum, Werner and Matas, 2004). Most
+ * samples with a wrong match fail this, at a fraction of the cost of a fit. Areas that overflow
+ * or vanish are left for the fit to judge.
+ */
+function flipsSomeTriangles(data: usize, stride: usize, rows: usize): bool {
+  const ys = data + stride;
+  const x = inline.always(inBothImages(data, stride, rows, 3));
+  const y = inline.always(inBothImages(ys, stride, rows, 3));
+  const ax = f64x2.sub(inline.always(inBothImages(data, stride, rows, 0)), x);
+  const ay = f64x2.sub(inline.always(inBothImages(ys, stride, rows, 0)), y);
+  const bx = f64x2.sub(inline.always(inBothImages(data, stride, rows, 1)), x);
+  const by = f64x2.sub(inline.always(inBothImages(ys, stride, rows, 1)), y);
+  const cx = f64x2.sub(inline.always(inBothImages(data, stride, rows, 2)), x);
+  const cy = f64x2.sub(inline.always(inBothImages(ys, stride, rows, 2)), y);
+  const ab = cross(ax, ay, bx, by);
+  const bc = cross(bx, by, cx, cy);
+  const ca = cross(cx, cy, ax, ay);
+  const abc = f64x2.add(ab, f64x2.add(bc, ca));
+  const first = productOfLanes(ab);
+  return (
+    (i32(first * productOfLanes(bc) < 0.0) |
+      i32(first * productOfLanes(ca) < 0.0) |
+      i32(first * productOfLanes(abc) < 0.0)) !=
+    0
+  );
+}
+
+function productOfLanes(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) * f64x2.extract_lane(pair, 1);
 }
 
 /** Least squares on the distances in the second image, with each image centred (Hartley, 1997). */
@@ -55,6 +99,7 @@ export function homographyFit(
   model: usize,
   hasStart: bool,
 ): bool {
+  if (count == 4 && flipsSomeTriangles(data, stride, rows)) return false;
   const length = paddedLength(count);
   const centroids = f64Address(work, cols * length);
   const equations = f64Address(centroids, cols);
@@ -99,30 +144,4 @@ export function homographyFit(
   moveTarget(model, 1.0 / to, u, v);
   if (abs(getF64(model, 8)) > NEGLIGIBLE) divideByLast(model);
   return true;
-}
-
-/** Distances in the second image. Lengths are multiplied by `unit`, a power of two, while squared. */
-export function homographyResiduals(
-  model: usize,
-  data: usize,
-  stride: usize,
-  cols: i32,
-  count: i32,
-  out: usize,
-  unit: f64,
-): void {
-  assert(cols == 4);
-  const units = f64x2.splat(unit);
-  const inverse = f64x2.splat(1.0 / unit);
-  for (let i = 0; i < count; i += 2) {
-    const x = getPair(data, i);
-    const y = getPair(data + stride, i);
-    const u = mulAdd(getSplat(model, 0), x, mulAdd(getSplat(model, 1), y, getSplat(model, 2)));
-    const v = mulAdd(getSplat(model, 3), x, mulAdd(getSplat(model, 4), y, getSplat(model, 5)));
-    const w = mulAdd(getSplat(model, 6), x, mulAdd(getSplat(model, 7), y, getSplat(model, 8)));
-    const shrink = f64x2.div(f64x2.splat(1.0), w);
-    const du = f64x2.mul(f64x2.sub(f64x2.mul(u, shrink), getPair(data + 2 * stride, i)), units);
-    const dv = f64x2.mul(f64x2.sub(f64x2.mul(v, shrink), getPair(data + 3 * stride, i)), units);
-    setPair(out, i, asDistance(f64x2.mul(f64x2.sqrt(mulAdd(du, du, f64x2.mul(dv, dv))), inverse)));
-  }
 }

@@ -2,7 +2,8 @@
 // rows. One that iterates may take `hasStart` too, which says that `model` holds a nearby model.
 export { fitWorkBytes } from "./centre";
 export { circleFit, sphereResiduals } from "./circle";
-export { homographyFit, homographyResiduals } from "./homography";
+export { homographyFit } from "./homography";
+export { homographyCount, homographyResiduals } from "./homography-residuals";
 export { intersectSets, jaccardSimilarities, markMembers } from "./jaccard";
 export { lineFit, lineResiduals } from "./line";
 export { planeFit, planeResiduals } from "./plane";

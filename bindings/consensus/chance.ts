@@ -12,6 +12,7 @@ const MIN_DENSITY_RATIO = 2;
 /** The band is compared with one that holds up to this many times as many rows. */
 const FLANK_FACTOR = 6;
 const MIN_SHUFFLED_ROWS = 20_000;
+const SHUFFLE_SIGMAS = 4;
 
 /** -log of the chance of at least `hits` in `draws` draws. 0 if that many are no surprise. */
 export function surprise(hits: number, draws: number, chance: number): number {
@@ -26,8 +27,17 @@ export function surprise(hits: number, draws: number, chance: number): number {
   return -first - log(tail);
 }
 
-/** The share of rows within `band` of the model once each column is shuffled on its own. */
-function shuffledShare<H>(evidence: Evidence<H>, model: H, band: number, random: Random): number {
+/**
+ * Whether `passes` holds for the share of rows within `band` of the model once each column is
+ * shuffled on its own. Shuffling ends early if it holds even for a pessimistic estimate.
+ */
+function passesShuffled<H>(
+  evidence: Evidence<H>,
+  model: H,
+  band: number,
+  random: Random,
+  passes: (share: number) => boolean,
+): boolean {
   const { scratch, geometry, data, rows } = evidence;
   const copy = reserveColumns(scratch, rows, data.cols);
   const order = listAllRows(scratch, rows);
@@ -35,6 +45,8 @@ function shuffledShare<H>(evidence: Evidence<H>, model: H, band: number, random:
   let inside = 1;
   let total = 1;
   for (; total < MIN_SHUFFLED_ROWS; total += rows) {
+    const pessimistic = inside + SHUFFLE_SIGMAS * (Math.sqrt(inside) + 1);
+    if (pessimistic < total && passes(pessimistic / total)) return true;
     for (let c = 0; c < data.cols; c++) {
       random.shuffle(scratch.i32(order, rows));
       const [from, to] = [columnPointer(data, c), columnPointer(copy, c)];
@@ -43,7 +55,7 @@ function shuffledShare<H>(evidence: Evidence<H>, model: H, band: number, random:
     geometry.residuals(model, copy, residuals);
     inside += scratch.kernels.countInBand(residuals, rows, band);
   }
-  return inside / total;
+  return passes(inside / total);
 }
 
 /**
@@ -70,6 +82,6 @@ export function beatsChance<H>(
   return (
     inside > free &&
     (isSignificant(nearby, band / evidence.bandHolding(model, nearby)) ||
-      isSignificant(rows, shuffledShare(evidence, model, band, random)))
+      passesShuffled(evidence, model, band, random, (share) => isSignificant(rows, share)))
   );
 }

@@ -14,6 +14,8 @@ export interface Geometry<H> {
   refit(data: Columns, rows: Pointer, count: number, start: H): H | null;
   /** Writes each row's distance from the model: never negative, and infinity in place of NaN. */
   residuals(model: H, data: Columns, out: Pointer): void;
+  /** An upper bound on the rows within `band`, where that is much quicker than their residuals. */
+  countWithin?(model: H, data: Columns, band: number): number;
 }
 
 /** The same geometry, but giving only the models that pass `accept`. */
@@ -27,5 +29,6 @@ export function acceptingOnly<H>(
     fitSample: (data, rows, count) => filter(geometry.fitSample(data, rows, count)),
     refit: (data, rows, count, start) => filter(geometry.refit(data, rows, count, start)),
     residuals: (model, data, out) => geometry.residuals(model, data, out),
+    countWithin: geometry.countWithin?.bind(geometry),
   };
 }

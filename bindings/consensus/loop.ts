@@ -37,7 +37,9 @@ export interface Effort {
   readonly widenings: readonly number[];
   /** Then refit in the band itself, until the gain rises by less than this share. */
   readonly tolerance: number;
-  /** Restart this many times from a small sample of the inliers. */
+  /** Also try these far wider bands, which carry a fit from one patch to the rest. */
+  readonly sweep?: readonly number[];
+  /** At the end, restart this many times from a few of the inliers, if one refit holds them all. */
   readonly resamples: number;
   /** The most rows that one refit uses. */
   readonly refitRows: number;
@@ -68,6 +70,8 @@ const MAX_REFITS = 50;
 /** An inner sample is this many times the minimal one: enough to average noise, few enough to vary. */
 const RESAMPLE_FACTOR = 3;
 const TRIALS_PER_REPORT = 256;
+/** Asking for the clean yield costs about this many fits. */
+const MIN_TRIALS_SAVED = 16;
 
 /** `model` with its score, if that is higher than `toBeat`. */
 function challenge<H>(
@@ -80,25 +84,29 @@ function challenge<H>(
   return score && score.gain > toBeat ? { model, gain: score.gain, support: score.support } : null;
 }
 
-/** Refits from `start` in narrowing bands, and returns the better of the result and `best`. */
+/** Refits from `start` in narrowing bands, then in its own. Null unless that passes `toBeat` at once. */
 function descend<H>(
   estimator: Estimator<H>,
   start: H,
-  best: Candidate<H>,
-  effort: Effort,
-): Candidate<H> {
+  widenings: readonly number[],
+  toBeat: number,
+  { refitRows, tolerance }: Effort,
+): Candidate<H> | null {
   let model = start;
-  for (const widen of effort.widenings) {
-    model = estimator.refine(model, widen, effort.refitRows) ?? model;
-  }
-  for (let refits = 0; refits < MAX_REFITS; refits++) {
-    const next = challenge(estimator, estimator.refine(model, 1, effort.refitRows), best.gain);
+  for (const widen of widenings) model = estimator.refine(model, widen, refitRows) ?? model;
+  let best: Candidate<H> | null = null;
+  for (let refits = 0, gain = toBeat; refits < MAX_REFITS; refits++) {
+    const next = challenge(estimator, estimator.refine(model, 1, refitRows), gain);
     if (!next) break;
-    const isSettled = next.gain <= best.gain * (1 + effort.tolerance);
-    ({ model } = best = next);
+    const isSettled = next.gain <= gain * (1 + tolerance);
+    ({ model, gain } = best = next);
     if (isSettled) break;
   }
   return best;
+}
+
+function better<H>(best: Candidate<H>, other: Candidate<H> | null): Candidate<H> {
+  return other && other.gain > best.gain ? other : best;
 }
 
 export function optimiseLocally<H>(
@@ -106,10 +114,16 @@ export function optimiseLocally<H>(
   start: Candidate<H>,
   effort: Effort,
 ): Candidate<H> {
-  let best = descend(estimator, start.model, start, effort);
+  const { widenings, sweep } = effort;
+  const near = descend(estimator, start.model, widenings, start.gain, effort) ?? start;
+  return sweep ? better(near, descend(estimator, start.model, sweep, 0, effort)) : near;
+}
+
+function resample<H>(estimator: Estimator<H>, best: Candidate<H>, effort: Effort): Candidate<H> {
   for (let round = 0; round < effort.resamples; round++) {
     const model = estimator.refine(best.model, 1, RESAMPLE_FACTOR * estimator.sampleSize);
-    if (model !== null) best = descend(estimator, model, best, effort);
+    if (model !== null)
+      best = better(best, descend(estimator, model, effort.sweep ?? effort.widenings, 0, effort));
   }
   return best;
 }
@@ -138,6 +152,7 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   let fitted = 0;
   const credit = (): number => {
     if (!best || fitted === trials || trials < needed) return fitted;
+    if (cleanYield === undefined && needed - fitted < MIN_TRIALS_SAVED) return fitted;
     cleanYield ??= estimator.cleanYield?.(best.model) ?? 0;
     return Math.max(fitted, cleanYield * trials);
   };
@@ -161,6 +176,8 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
     keepIfBest(optimiseLocally(estimator, sample, effort));
   }
 
+  if (best && best.support * estimator.rows <= effort.refitRows)
+    best = resample(estimator, best, effort);
   const confidenceReached = best ? confidenceAfter(credit(), best.support, estimator) : 0;
   return { best, trials, confidenceReached };
 }

@@ -50,7 +50,11 @@ export class MsacEstimator<H> implements Estimator<H> {
 
   score(model: H, toBeat: number): Score | null {
     const { probe, threshold } = this;
-    if (probe === this.all) return this.scoreAll(model);
+    if (probe === this.all) {
+      const ceiling =
+        toBeat > 0 ? probe.geometry.countWithin?.(model, probe.data, threshold) : undefined;
+      return ceiling !== undefined && ceiling < toBeat * probe.rows ? null : this.scoreAll(model);
+    }
 
     // A row's gain lies in [0, 1], so the variance of their sum is at most its mean.
     for (let seen = FIRST_STAGE_ROWS; ; seen *= 4) {

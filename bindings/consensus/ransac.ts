@@ -15,7 +15,6 @@ import {
   requireThreshold,
   type ModelOptions,
 } from "./models/prepare.js";
-import { strategyFor } from "./models/strategy.js";
 import { planSearch, SEARCH_CHECKS, type Search, type SearchOptions } from "./options.js";
 import { searchAtThreshold } from "./search.js";
 
@@ -48,7 +47,7 @@ export function ransac<P>(
     const plan = planSearch(checked, minimalSize, data.rows);
 
     const all = new Evidence(scratch, shape.geometry, data);
-    const found = searchAtThreshold(all, threshold, plan, strategyFor(shape), random);
+    const found = searchAtThreshold(all, threshold, plan, shape.strategy, random);
     const residuals = all.residuals(shape.published(found.model));
     return makeResult({
       kind: "ransac" as const,

@@ -6,18 +6,12 @@ import { matrixTable } from "../../data/table.js";
 import { InputError, LimitError } from "../../errors.js";
 import { listAllRows } from "../../wasm/columns.js";
 import { unitScale } from "../../wasm/math.js";
-import { withScratch, type Scratch } from "../../wasm/scratch.js";
+import { withScratch } from "../../wasm/scratch.js";
 import type { Evidence } from "../evidence.js";
 import type { Geometry } from "../geometry.js";
+import type { Effort } from "../loop.js";
 import type { Values } from "./kernel-geometry.js";
-import type { BuiltInModel, BuiltInName, Model } from "./model.js";
-
-export interface Setting {
-  readonly scratch: Scratch;
-  readonly cols: number;
-  readonly threshold: number;
-  readonly random: Random;
-}
+import type { BuiltInModel, BuiltInName, Model, Setting } from "./model.js";
 
 export interface Family<P, Name extends BuiltInName = BuiltInName> {
   readonly name: Name;
@@ -27,6 +21,7 @@ export interface Family<P, Name extends BuiltInName = BuiltInName> {
   readonly maxColumns?: number;
   /** What the columns are, for messages. */
   readonly layout: string;
+  readonly effort?: Effort;
   minimalSize(cols: number): number;
   geometry(setting: Setting): Geometry<Values> & { start?(rows: Evidence<Values>): Values | null };
   toParams(values: Values): P;

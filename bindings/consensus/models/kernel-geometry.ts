@@ -3,6 +3,7 @@ import type { Kernels } from "../../wasm/generated/kernels.js";
 import { unitScale } from "../../wasm/math.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import type { Geometry } from "../geometry.js";
+import type { Setting } from "./model.js";
 
 /** A model as its kernels read it. */
 export type Values = readonly number[];
@@ -10,6 +11,7 @@ export type Values = readonly number[];
 export interface ShapeKernels {
   readonly fit: Kernels["homographyFit"];
   readonly residuals: Kernels["sphereResiduals"];
+  readonly count?: Kernels["homographyCount"];
   readonly minimalSize: number;
   /** How many values a model has. */
   readonly size: number;
@@ -18,19 +20,31 @@ export interface ShapeKernels {
 /** A geometry whose fits and residuals are each one kernel call. */
 export class KernelGeometry implements Geometry<Values> {
   readonly minimalSize: number;
+  readonly countWithin?: (model: Values, data: Columns, band: number) => number;
+  private readonly scratch: Scratch;
   private readonly unit: number;
   private readonly slot: Pointer;
+  private readonly sampleWork: Pointer;
+  /** Copying an array of doubles is far quicker than growing one. */
+  private readonly blank: number[];
   private inSlot: Values | null = null;
 
   /** Residuals are exact for some 150 orders of magnitude either side of `threshold`. */
   constructor(
-    private readonly scratch: Scratch,
+    { scratch, cols, threshold }: Setting,
     private readonly kernels: ShapeKernels,
-    threshold: number,
   ) {
+    this.scratch = scratch;
+    this.sampleWork = this.reserveWork(cols, kernels.minimalSize);
     this.minimalSize = kernels.minimalSize;
     this.unit = unitScale(threshold);
     this.slot = scratch.reserveF64(kernels.size);
+    this.blank = Array.from({ length: kernels.size }, () => NaN);
+    const { count } = kernels;
+    this.countWithin =
+      count &&
+      ((model, { pointer, stride, rows }, band) =>
+        count(this.place(model), pointer, stride, rows, band));
   }
 
   fitSample(data: Columns, rows: Pointer, count: number): Values | null {
@@ -50,11 +64,24 @@ export class KernelGeometry implements Geometry<Values> {
     const { scratch, kernels, slot } = this;
     const { pointer, stride, cols } = data;
     const mark = scratch.top;
-    const work = scratch.reserve(scratch.kernels.fitWorkBytes(cols, count));
+    const work = count === this.minimalSize ? this.sampleWork : this.reserveWork(cols, count);
     const isFitted = kernels.fit(pointer, stride, cols, rows, count, work, slot, hasStart);
     scratch.top = mark;
-    const model = isFitted ? scratch.readNumbers(slot, kernels.size) : null;
-    return (this.inSlot = model?.every(Number.isFinite) ? model : null);
+    return (this.inSlot = isFitted ? this.readSlot() : null);
+  }
+
+  /** Null if the fit overflowed. */
+  private readSlot(): Values | null {
+    const heap = this.scratch.heapF64;
+    const model = this.blank.slice();
+    for (let i = 0, at = this.slot >>> 3; i < model.length; i++) {
+      if (!Number.isFinite((model[i] = heap[at + i]))) return null;
+    }
+    return model;
+  }
+
+  private reserveWork(cols: number, count: number): Pointer {
+    return this.scratch.reserve(this.scratch.kernels.fitWorkBytes(cols, count));
   }
 
   private place(model: Values): Pointer {

@@ -1,5 +1,7 @@
-import type { Evidence } from "../evidence.js";
+import type { Random } from "../../data/random.js";
+import type { Scratch } from "../../wasm/scratch.js";
 import type { Geometry } from "../geometry.js";
+import type { Strategy } from "../search.js";
 
 /** Anything with a fit and a per-point error. `P` is its parameters: any value but null. */
 export interface Model<P> {
@@ -27,12 +29,19 @@ export interface BuiltInModel<P, Name extends BuiltInName = BuiltInName> extends
 /** A fitted model in its geometry's own form, which nothing else looks into. */
 export type Fitted = object;
 
+/** The call that a geometry is made for. */
+export interface Setting {
+  readonly scratch: Scratch;
+  readonly cols: number;
+  readonly threshold: number;
+  readonly random: Random;
+}
+
 /** A `Model` made ready for one search. */
 export interface Shape<P> {
   readonly geometry: Geometry<Fitted>;
   params(model: Fitted): P;
   /** The model exactly as `params` gives it, where the geometry's own form keeps more digits. */
   published(model: Fitted): Fitted;
-  /** A model to try before any sample. */
-  start?(rows: Evidence<Fitted>): Fitted | null;
+  readonly strategy: Strategy<Fitted>;
 }

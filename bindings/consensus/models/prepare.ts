@@ -3,11 +3,13 @@ import { callback, numberWhere, reject, STREAM_CHECKS } from "../../data/options
 import { matrixTable, type Table } from "../../data/table.js";
 import type { DataOptions, ProgressOptions } from "../../data/types.js";
 import { NARROWEST_BAND } from "../../regression/linear-geometry.js";
-import { acceptingOnly } from "../geometry.js";
-import { checkColumns, findFamily, type Setting } from "./built-in.js";
+import type { Evidence } from "../evidence.js";
+import { acceptingOnly, type Geometry } from "../geometry.js";
+import { checkColumns, findFamily } from "./built-in.js";
 import { checkModel, CustomGeometry, type Boxed } from "./custom.js";
 import type { Values } from "./kernel-geometry.js";
-import type { Model, Shape } from "./model.js";
+import type { Fitted, Model, Setting, Shape } from "./model.js";
+import { generalEffort, trimmedStart } from "./strategy.js";
 
 export interface ModelOptions<P> extends DataOptions, ProgressOptions {
   /** The largest residual of an inlier, in the points' units. */
@@ -37,39 +39,29 @@ export function pointsTable<P>(points: unknown, model: Model<P>): Table {
   return table;
 }
 
-function unrestrictedShape<P>(model: Model<P>, setting: Setting): Shape<P> {
-  const { family, isOwn } = findFamily(model) ?? {};
-  if (family && isOwn) {
-    const geometry = family.geometry(setting);
-    return {
-      geometry,
-      params: (values: Values) => family.toParams(values),
-      published: (values: Values) => family.fromParams(family.toParams(values)),
-      start: geometry.start,
-    };
-  }
-  const size = Math.max(model.sampleSize, family?.minimalSize(setting.cols) ?? 1);
-  return {
-    geometry: new CustomGeometry(setting.scratch, model, size),
-    params: ({ params }: Boxed<P>) => params,
-    published: (fitted) => fitted,
-  };
-}
-
 export function prepareShape<P>(
   model: Model<P>,
   setting: Setting,
   accept?: (params: P) => boolean,
 ): Shape<P> {
-  const shape = unrestrictedShape(model, setting);
-  if (!accept) return shape;
-  const passes = (fitted: object): boolean => accept(shape.params(fitted));
+  const found = findFamily(model);
+  const family = found?.isOwn ? found.family : undefined;
+  const size = Math.max(model.sampleSize, found?.family.minimalSize(setting.cols) ?? 1);
+  const geometry: Geometry<Fitted> & { start?(rows: Evidence<Fitted>): Fitted | null } =
+    family?.geometry(setting) ?? new CustomGeometry(setting.scratch, model, size);
+  const params = (fitted: Fitted): P =>
+    family ? family.toParams(fitted as Values) : (fitted as Boxed<P>).params;
+  const passes = (fitted: Fitted): boolean => !accept || accept(params(fitted));
   return {
-    ...shape,
-    geometry: acceptingOnly(shape.geometry, passes),
-    start(rows) {
-      const fitted = shape.start?.(rows);
-      return fitted && passes(fitted) ? fitted : null;
+    geometry: accept ? acceptingOnly(geometry, passes) : geometry,
+    params,
+    published: (fitted) => family?.fromParams(params(fitted)) ?? fitted,
+    strategy: {
+      effort: family?.effort ?? generalEffort(size),
+      start(rows) {
+        const fitted = (geometry.start ?? trimmedStart)(rows);
+        return fitted && passes(fitted) ? fitted : null;
+      },
     },
   };
 }

@@ -5,7 +5,6 @@ import { LinearGeometry } from "../../regression/linear-geometry.js";
 import { columnPointer, type Columns } from "../../wasm/columns.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import { builtIn, dot } from "./built-in.js";
-import type { BuiltInModel } from "./model.js";
 
 export interface Regression {
   readonly coefficients: number[];
@@ -24,10 +23,7 @@ function varyInX(scratch: Scratch, data: Columns, rows: Pointer, count: number):
 }
 
 /** A linear regression of the last column on the others, with vertical distances. */
-export const regressionModel: BuiltInModel<Regression, "regression"> = /* @__PURE__ */ builtIn<
-  Regression,
-  "regression"
->({
+export const regressionModel = builtIn<Regression, "regression">({
   name: "regression",
   columns: 2,
   maxColumns: MAX_COLUMNS,

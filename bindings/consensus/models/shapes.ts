@@ -2,7 +2,7 @@
 import { MAX_COLUMNS } from "../../data/table.js";
 import { builtIn, dot, lengthOf } from "./built-in.js";
 import { KernelGeometry } from "./kernel-geometry.js";
-import type { BuiltInModel } from "./model.js";
+import { HOMOGRAPHY_EFFORT } from "./strategy.js";
 
 export interface Line {
   /** The centroid of the points that were fitted. */
@@ -38,19 +38,15 @@ function across(offset: number[], direction: number[]): number[] {
 }
 
 /** A line in two columns or more, with perpendicular distances. */
-export const lineModel: BuiltInModel<Line, "line"> = /* @__PURE__ */ builtIn<Line, "line">({
+export const lineModel = builtIn<Line, "line">({
   name: "line",
   columns: 2,
   maxColumns: MAX_COLUMNS,
   layout: "one for each coordinate",
   minimalSize: () => 2,
-  geometry({ scratch, cols, threshold }) {
-    const { lineFit: fit, lineResiduals: residuals } = scratch.kernels;
-    return new KernelGeometry(
-      scratch,
-      { fit, residuals, minimalSize: 2, size: 2 * cols },
-      threshold,
-    );
+  geometry(setting) {
+    const { lineFit: fit, lineResiduals: residuals } = setting.scratch.kernels;
+    return new KernelGeometry(setting, { fit, residuals, minimalSize: 2, size: 2 * setting.cols });
   },
   toParams: (values) => ({
     point: values.slice(0, values.length / 2),
@@ -71,17 +67,14 @@ export const lineModel: BuiltInModel<Line, "line"> = /* @__PURE__ */ builtIn<Lin
 });
 
 /** A circle in two columns, fitted by its points' distances from it. */
-export const circleModel: BuiltInModel<Circle, "circle"> = /* @__PURE__ */ builtIn<
-  Circle,
-  "circle"
->({
+export const circleModel = builtIn<Circle, "circle">({
   name: "circle",
   columns: 2,
   layout: "x, y",
   minimalSize: () => 3,
-  geometry({ scratch, threshold }) {
-    const { circleFit: fit, sphereResiduals: residuals } = scratch.kernels;
-    return new KernelGeometry(scratch, { fit, residuals, minimalSize: 3, size: 3 }, threshold);
+  geometry(setting) {
+    const { circleFit: fit, sphereResiduals: residuals } = setting.scratch.kernels;
+    return new KernelGeometry(setting, { fit, residuals, minimalSize: 3, size: 3 });
   },
   toParams: ([x, y, radius]) => ({ center: [x, y], radius }),
   fromParams: ({ center, radius }) => [...center, radius],
@@ -91,16 +84,16 @@ export const circleModel: BuiltInModel<Circle, "circle"> = /* @__PURE__ */ built
 });
 
 /** A plane in three columns, or a hyperplane in more, with perpendicular distances. */
-export const planeModel: BuiltInModel<Plane, "plane"> = /* @__PURE__ */ builtIn<Plane, "plane">({
+export const planeModel = builtIn<Plane, "plane">({
   name: "plane",
   columns: 3,
   maxColumns: MAX_PLANE_COLUMNS,
   layout: "x, y, z; lineModel takes two",
   minimalSize: (cols) => cols,
-  geometry({ scratch, cols, threshold }) {
-    const { planeFit: fit, planeResiduals: residuals } = scratch.kernels;
-    const kernels = { fit, residuals, minimalSize: cols, size: cols + 1 };
-    return new KernelGeometry(scratch, kernels, threshold);
+  geometry(setting) {
+    const { planeFit: fit, planeResiduals: residuals } = setting.scratch.kernels;
+    const { cols } = setting;
+    return new KernelGeometry(setting, { fit, residuals, minimalSize: cols, size: cols + 1 });
   },
   toParams: (values) => ({ normal: values.slice(0, -1), offset: values[values.length - 1] }),
   fromParams: ({ normal, offset }) => [...normal, offset],
@@ -109,24 +102,26 @@ export const planeModel: BuiltInModel<Plane, "plane"> = /* @__PURE__ */ builtIn<
 });
 
 /** The map between two views of a plane. Rows are x1, y1, x2, y2; distances are in the second. */
-export const homographyModel: BuiltInModel<Homography, "homography"> = /* @__PURE__ */ builtIn<
-  Homography,
-  "homography"
->({
+export const homographyModel = builtIn<Homography, "homography">({
   name: "homography",
   columns: 4,
   layout: "x1, y1, x2, y2",
+  effort: HOMOGRAPHY_EFFORT,
   minimalSize: () => 4,
-  geometry({ scratch, threshold }) {
-    const { homographyFit: fit, homographyResiduals: residuals } = scratch.kernels;
-    return new KernelGeometry(scratch, { fit, residuals, minimalSize: 4, size: 9 }, threshold);
+  geometry(setting) {
+    const {
+      homographyFit: fit,
+      homographyResiduals: residuals,
+      homographyCount: count,
+    } = setting.scratch.kernels;
+    return new KernelGeometry(setting, { fit, residuals, count, minimalSize: 4, size: 9 });
   },
   toParams: (values) => ({ matrix: [...values] }),
   fromParams: ({ matrix }) => matrix,
   residual({ matrix: m }, p) {
     const row = (k: number): number => m[k] * p[0] + (m[k + 1] * p[1] + m[k + 2]);
-    const shrink = 1 / row(6);
-    return lengthOf([row(0) * shrink - p[2], row(3) * shrink - p[3]]);
+    const w = row(6);
+    return lengthOf([row(0) - w * p[2], row(3) - w * p[3]]) / Math.abs(w);
   },
   embed: ({ matrix }) => matrix.slice(0, 8),
 });

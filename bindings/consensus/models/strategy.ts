@@ -1,17 +1,45 @@
-import type { Strategy } from "../search.js";
-import type { Fitted, Shape } from "./model.js";
+import type { Evidence } from "../evidence.js";
+import type { Effort } from "../loop.js";
+import type { Fitted } from "./model.js";
 
-export function strategyFor<P>(shape: Shape<P>): Strategy<Fitted> {
-  const refitRows = Math.max(256, 32 * shape.geometry.minimalSize);
+/** In thresholds. A fit to one patch of a structure misses the rest by about this much. */
+const SWEEP = [12, 6, 3];
+
+/** Homographies' outliers scatter over a whole image, so wide bands admit few and are tried alone. */
+export const HOMOGRAPHY_EFFORT: Effort = {
+  trigger: 1,
+  widenings: SWEEP,
+  tolerance: 0.02,
+  resamples: 1,
+  refitRows: 64,
+};
+
+/** Wide bands may fill with clutter or a neighbouring structure, so narrow ones are tried as well. */
+export function generalEffort(minimalSize: number): Effort {
   return {
-    effort: {
-      trigger: 0.7,
-      widenings: [2, 1.5],
-      tolerance: 0.01,
-      resamples: 5,
-      refitRows,
-      runnersUp: 5,
-    },
-    start: shape.start,
+    trigger: 0.7,
+    runnersUp: 5,
+    widenings: [2],
+    sweep: SWEEP,
+    tolerance: 0.01,
+    resamples: 3,
+    refitRows: Math.max(256, 32 * minimalSize),
   };
+}
+
+/** With up to this many rows in a sample, clean samples are common enough. */
+const SMALL_SAMPLE = 4;
+const TRIMMING_ROUNDS = 8;
+
+/** Fits all the rows, then the nearer half, repeatedly (Rousseeuw and Van Driessen, 2006). */
+export function trimmedStart(evidence: Evidence<Fitted>): Fitted | null {
+  const { scratch, geometry, data, rows, listed } = evidence;
+  if (geometry.minimalSize <= SMALL_SAMPLE) return null;
+  const half = Math.ceil((rows + geometry.minimalSize) / 2);
+  scratch.kernels.listAllRows(listed, rows);
+  let model = geometry.fitSample(data, listed, rows);
+  for (let round = 0; model && round < TRIMMING_ROUNDS; round++) {
+    model = evidence.refit(model, evidence.bandHolding(model, half)) ?? model;
+  }
+  return model;
 }

@@ -22,7 +22,6 @@ import {
   requireThreshold,
   type ModelOptions,
 } from "../models/prepare.js";
-import { strategyFor } from "../models/strategy.js";
 import { planSearch, SEARCH_CHECKS } from "../options.js";
 import { searchAutomatically } from "./auto.js";
 import { shuffledRows } from "./distinct.js";
@@ -128,7 +127,7 @@ export function multiRansac<P>(
     const scene = new Scene(new Evidence(scratch, geometry, distinct), threshold, random);
     let done = 0;
     const report = (): void => onProgress?.(done++, done + 1);
-    const job: Job = { scene, strategy: strategyFor(shape), sampleSize, maxTrials, count, report };
+    const job: Job = { scene, strategy: shape.strategy, sampleSize, maxTrials, count, report };
 
     let kept;
     if (method === "mean-shift") {
