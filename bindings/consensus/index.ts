@@ -10,6 +10,6 @@ export type {
   MultiRansacOptions,
   MultiRansacResult,
   Structure,
-} from "./multi/multi-ransac.js";
+} from "./multi/types.js";
 export type { Search, SearchOptions } from "./options.js";
 export { ransac, type RansacOptions, type RansacResult } from "./ransac.js";

@@ -21,6 +21,7 @@ export interface Family<P, Name extends BuiltInName = BuiltInName> {
   readonly maxColumns?: number;
   /** What the columns are, for messages. */
   readonly layout: string;
+  readonly scattersWidely?: boolean;
   readonly effort?: Effort;
   minimalSize(cols: number): number;
   geometry(setting: Setting): Geometry<Values> & { start?(rows: Evidence<Values>): Values | null };

@@ -43,5 +43,7 @@ export interface Shape<P> {
   params(model: Fitted): P;
   /** The model exactly as `params` gives it, where the geometry's own form keeps more digits. */
   published(model: Fitted): Fitted;
+  /** Whether outliers miss a model in two directions, and so land near it less often. */
+  readonly scattersWidely: boolean;
   readonly strategy: Strategy<Fitted>;
 }

@@ -56,6 +56,7 @@ export function prepareShape<P>(
     geometry: accept ? acceptingOnly(geometry, passes) : geometry,
     params,
     published: (fitted) => family?.fromParams(params(fitted)) ?? fitted,
+    scattersWidely: found?.family.scattersWidely ?? false,
     strategy: {
       effort: family?.effort ?? generalEffort(size),
       start(rows) {

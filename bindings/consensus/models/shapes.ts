@@ -106,6 +106,7 @@ export const homographyModel = builtIn<Homography, "homography">({
   name: "homography",
   columns: 4,
   layout: "x1, y1, x2, y2",
+  scattersWidely: true,
   effort: HOMOGRAPHY_EFFORT,
   minimalSize: () => 4,
   geometry(setting) {

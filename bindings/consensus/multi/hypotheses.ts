@@ -4,8 +4,6 @@ import type { Fitted } from "../models/model.js";
 import { Sampler } from "../sampling.js";
 import type { Job } from "./job.js";
 
-/** Hypotheses are drawn from, and first judged on, this many rows. */
-export const PROBE_ROWS = 4096;
 /** The smallest neighbourhood holds this many samples' worth of rows; the largest, this share of all. */
 const SMALLEST_NEIGHBOURHOOD = 4;
 const LARGEST_NEIGHBOURHOOD = 1 / 8;
@@ -18,18 +16,18 @@ const TRIALS_PER_REPORT = 256;
  * structure (Myatt and others, 2002), in neighbourhoods of every scale.
  */
 export function drawHypotheses(job: Job, probe: Evidence<Fitted>, trials: number): Fitted[] {
-  const { sampleSize, scene } = job;
-  const { random, threshold } = scene;
+  const { sampleSize, scene, random } = job;
   const { scratch, data, rows } = probe;
   if (rows < sampleSize) return [];
   const sampler = new Sampler(probe, sampleSize, random);
-  const distances = new Distances(scratch, data, threshold);
+  const distances = new Distances(scratch, data, scene.threshold);
   const sizes = [SMALLEST_NEIGHBOURHOOD * sampleSize];
   for (let size = 2 * sizes[0]; size <= LARGEST_NEIGHBOURHOOD * rows; size *= 2) sizes.push(size);
 
+  const report = job.progress.step();
   const models: Fitted[] = [];
   for (let trial = 0, neighbours = 0; trial < trials; trial++) {
-    if (trial % TRIALS_PER_REPORT === 0) job.report(trial / trials);
+    if (trial % TRIALS_PER_REPORT === 0) report(trial, trials);
     if (trial % (2 * SAMPLES_PER_NEIGHBOURHOOD) === 1) {
       distances.from(readRow(scratch, data, random.below(rows)));
       neighbours = distances.within(distances.radiusHolding(sizes[random.below(sizes.length)]));

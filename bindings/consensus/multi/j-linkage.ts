@@ -1,5 +1,6 @@
 // J-linkage (Toldo and Fusiello, 2008). Each row has the set of hypotheses that it agrees with. The
 // two clusters whose sets are nearest by Jaccard distance merge, and keep what the sets share.
+import type { OnProgress } from "../../data/types.js";
 import { LimitError } from "../../errors.js";
 import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
 import type { Fitted } from "../models/model.js";
@@ -44,11 +45,7 @@ export function reserveSets(scratch: Scratch, count: number, members: number): S
  * Every set remembers its best match among earlier ones. When that match is merged the similarity
  * stays as an upper bound, and is worked out again only if it comes to the top.
  */
-export function linkSets(
-  scratch: Scratch,
-  sets: Sets,
-  report: (share: number) => void,
-): number[][] {
+export function linkSets(scratch: Scratch, sets: Sets, report: OnProgress): number[][] {
   const { bits, bytes, sizes, count } = sets;
   const out = scratch.reserveF64(count);
   const clusters = Array.from({ length: count }, (_, row) => [row]);
@@ -75,7 +72,7 @@ export function linkSets(
       compare(top, top);
       continue;
     }
-    report(merges++ / count);
+    report(merges++, count);
     scratch.kernels.intersectSets(bits, bytes, sizes, kept, top);
     clusters[kept].push(...clusters[top].splice(0));
     best[top] = 0;
@@ -109,7 +106,7 @@ export function searchByLinkage(job: Job): void {
       const count = all.list(model, threshold);
       scratch.kernels.markMembers(sets.bits, sets.bytes, sets.sizes, listed, count, member);
     });
-    return linkSets(scratch, sets, job.report)
+    return linkSets(scratch, sets, job.progress.step())
       .filter((rows) => rows.length > geometry.minimalSize)
       .sort((a, b) => b.length - a.length)
       .map((rows) => {
@@ -118,6 +115,6 @@ export function searchByLinkage(job: Job): void {
         return geometry.refit(data, listed, rows.length, shared) ?? shared;
       });
   });
-  for (const model of models) scene.offer(model);
+  scene.offerAll(models);
   scene.settle();
 }

@@ -7,9 +7,10 @@ import { neighbourSpacing } from "../mean-shift/bandwidth.js";
 import { Landscape, pushRows } from "../mean-shift/modes.js";
 import { dot, lengthOf } from "../models/built-in.js";
 import type { Fitted } from "../models/model.js";
-import { drawHypotheses, PROBE_ROWS } from "./hypotheses.js";
+import { drawHypotheses } from "./hypotheses.js";
 import type { Job } from "./job.js";
 
+const DEFAULT_KEEP = 100;
 const DEFAULT_TRIALS = 10_000;
 /** One structure may fill this share of the places while others wait, or the largest takes them all. */
 const QUOTA = 1 / 16;
@@ -19,13 +20,8 @@ const SPACINGS_PER_BANDWIDTH = 2;
 /** A coordinate is redundant if the earlier ones leave less than this share of it. */
 const REDUNDANT = 1e-12;
 
-export interface Supported {
-  readonly model: Fitted;
-  readonly support: number;
-}
-
 export interface ModeOptions {
-  readonly keep: number;
+  readonly keep?: number;
   readonly bandwidth?: number;
   embed(model: Fitted): number[];
 }
@@ -33,7 +29,7 @@ export interface ModeOptions {
 /** The best-supported hypotheses, passing over those whose rows have had their quota. */
 function keepBest(job: Job, keep: number): Fitted[] {
   const { scene, maxTrials = DEFAULT_TRIALS } = job;
-  const probe = scene.freeRows(PROBE_ROWS);
+  const probe = scene.probe();
   const ranked = drawHypotheses(job, probe, maxTrials)
     .map((model) => ({ model, support: probe.count(model, scene.threshold) }))
     .filter(({ support }) => support > 0)
@@ -79,16 +75,15 @@ function whiten(points: number[][]): number[][] {
   return points.map((_, i) => (axes.length > 0 ? axes.map((axis) => axis[i]) : [0]));
 }
 
-/** Returns the hypotheses that it clustered, best first. */
-export function searchByModes(job: Job, options: ModeOptions): Supported[] {
+/** Returns the hypotheses that it clustered. */
+export function searchByModes(job: Job, options: ModeOptions): Fitted[] {
   const { scene } = job;
-  const kept = withScratch(() => keepBest(job, options.keep))
+  const kept = withScratch(() => keepBest(job, options.keep ?? DEFAULT_KEEP))
     .map((model) => ({ model, support: scene.all.count(model, scene.threshold) }))
     .sort((a, b) => b.support - a.support);
-  if (kept.length === 0) return kept;
-  const points = kept
-    .map(({ model }) => options.embed(model))
-    .map((point, _, [first]) => checkEmbedding(point, first));
+  const models = kept.map(({ model }) => model);
+  if (models.length === 0) return models;
+  const points = models.map(options.embed).map((point, _, [first]) => checkEmbedding(point, first));
 
   const labels = withScratch((scratch) => {
     const data = pushRows(scratch, options.bandwidth ? points : whiten(points));
@@ -101,9 +96,7 @@ export function searchByModes(job: Job, options: ModeOptions): Supported[] {
   });
 
   // `embed` has no inverse, so each mode is represented by the best hypothesis that belongs to it.
-  kept.forEach(({ model }, index) => {
-    if (labels.indexOf(labels[index]) === index) scene.offer(model);
-  });
+  scene.offerAll(models.filter((_, index) => labels.indexOf(labels[index]) === index));
   scene.settle();
-  return kept;
+  return models;
 }

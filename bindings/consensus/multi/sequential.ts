@@ -1,34 +1,42 @@
 import { withScratch } from "../../wasm/scratch.js";
 import { findConsensus } from "../loop.js";
+import type { Fitted } from "../models/model.js";
+import { generalEffort } from "../models/strategy.js";
 import { MsacEstimator } from "../msac.js";
+import { CORE } from "./contrast.js";
 import type { Job } from "./job.js";
 
 const DEFAULT_TRIALS = 20_000;
 const CONFIDENCE = 0.999;
 /** The stopping rule trusts any clean sample, though one of close points can miss its structure. */
 const MIN_TRIALS = 100;
+/** The best model may cut across several structures, so the search outlives a few that fail. */
+const PATIENCE = 3;
 
-/** Runs the consensus loop on the free rows. Returns whether its best model was a structure. */
-export function addConsensus(job: Job): boolean {
-  const { scene, sampleSize, strategy, maxTrials = DEFAULT_TRIALS } = job;
-  const best = withScratch(() => {
-    const free = scene.freeRows();
-    if (free.rows < sampleSize) return null;
-    const estimator = new MsacEstimator(free, scene.threshold, sampleSize, scene.random);
-    return findConsensus(estimator, {
+/** The consensus loop's best model of the free rows. */
+export function bestOfFreeRows(job: Job, band: number): Fitted | undefined {
+  const { scene, random, start, sampleSize, maxTrials = DEFAULT_TRIALS } = job;
+  return withScratch(() => {
+    const free = scene.probe();
+    if (free.rows < sampleSize) return undefined;
+    return findConsensus(new MsacEstimator(free, band, sampleSize, random), {
       confidence: CONFIDENCE,
       minTrials: MIN_TRIALS,
       maxTrials,
-      effort: strategy.effort,
-      starts: strategy.start && [strategy.start(estimator.probe)],
-      onProgress: (done, total) => job.report(done / total),
-    }).best;
+      effort: generalEffort(free.geometry.minimalSize),
+      starts: start && [start(free)],
+      onProgress: job.progress.step(),
+    }).best?.model;
   });
-  return best !== null && scene.offer(best.model);
 }
 
-/** Fit, remove the inliers, and repeat until the best model is one that chance could explain. */
+/** Fit, remove the inliers, and repeat until the best models are ones that chance could explain. */
 export function searchSequentially(job: Job): void {
-  while (job.scene.structures.length < job.count && addConsensus(job));
+  for (let found = 0, failures = 0; found < job.count && failures < PATIENCE;) {
+    const model = bestOfFreeRows(job, CORE * job.scene.threshold);
+    if (!model) break;
+    if (job.scene.offer(model, true)) [found, failures] = [found + 1, 0];
+    else failures++;
+  }
   job.scene.settle();
 }
