@@ -1,7 +1,8 @@
 // The local outlier factor (Breunig, Kriegel, Ng and Sander, 2000), from lists of neighbours.
 // A point weighs as much as it has copies, less the query itself if it is one of them.
-import { f64Address, getF64, getI32, setF64 } from "../memory";
-import { distanceTo, LIST_HEADER, nextList, pointAt, Search, TILE_STEP } from "./search";
+import { f64Address, getF64, getI32, getSplat, setF64 } from "../memory";
+import { LIST_HEADER, nextList } from "./candidates";
+import { measurePoints, pointAt, Search, TILE_STEP } from "./search";
 
 /** A product of ratios goes into its logarithm before it can underflow. */
 const SMALL_PRODUCT = 1e-30;
@@ -43,18 +44,21 @@ export function meanReaches(
   out: usize,
 ): f64 {
   const search = changetype<Search>(workspace);
+  const reaches = search.spare;
+  const pointRadii = search.radii;
   let logs = 0.0;
   for (let q = 0; q < count; q++, list = nextList(list)) {
     const query = f64Address(queries, q * search.cols);
     const length = getI32(list, 0);
+    const points = list + <usize>(4 * LIST_HEADER);
     const inverse = 1.0 / getF64(radii, q);
+    measurePoints(search, query, points, length, reaches);
     let product = 1.0;
     let logProduct = 0.0;
     for (let i = 0; i < length; i++) {
-      const point = getI32(list, LIST_HEADER + i);
-      const distance = sqrt(distanceTo(search, query, point));
-      const reach = f64x2.pmax(f64x2.splat(distance), f64x2.splat(getF64(search.radii, point)));
-      setF64(search.spare, i, f64x2.extract_lane(reach, 0));
+      const distance = sqrt(getF64(reaches, i));
+      const radius = getSplat(pointRadii, getI32(points, i));
+      setF64(reaches, i, f64x2.extract_lane(f64x2.pmax(radius, f64x2.splat(distance)), 0));
       product *= distance * inverse + f64(distance == 0.0);
       if (product > SMALL_PRODUCT) continue;
       logProduct += Math.log(product);
@@ -62,7 +66,7 @@ export function meanReaches(
     }
     // Neither the query nor its k-th neighbour says anything about the dimension.
     logs -= (logProduct + Math.log(product)) / <f64>max(length - 2, 1);
-    setF64(out, q, weightedMean(search, list, search.spare));
+    setF64(out, q, weightedMean(search, list, reaches));
   }
   return logs;
 }

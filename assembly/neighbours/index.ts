@@ -1,4 +1,5 @@
-export { beginSearch, indexBytes, listBytes, searchBytes } from "./search";
+export { beginSearch, indexBytes, searchBytes } from "./search";
+export { listBytes } from "./candidates";
 export { mergeCopies, readPoints, scaleRows } from "./points";
 export { buildTree } from "./build";
 export { searchTree, treeWork } from "./tree";

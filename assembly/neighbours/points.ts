@@ -1,7 +1,7 @@
 import { columnAt, f64Address, getF64, getI32, setF64, setI32 } from "../memory";
 import { pointAt, Search, TILE_STEP } from "./search";
 
-/** New rows are held within this, so that squared distances stay finite. */
+/** Values are held within this, so that squared distances stay finite. */
 const MAX_COORDINATE = 1e150;
 
 /** Copies columns to scaled rows. */

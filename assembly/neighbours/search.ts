@@ -1,19 +1,12 @@
-// What both neighbour searches share: the index of distinct points, and one query's candidates.
-//
-// A search writes one list for each query, end to end: its length, the point that equals the query
-// or -1, then the points in no particular order. Distances are squared unless called a radius.
-import { f64Address, getF64, getI32, getPair, setF64, setI32 } from "../memory";
-import { selectInPlace } from "../statistics/select";
+// The index of distinct points, and the state of a search over it. Distances are squared unless
+// they are called a radius.
+import { f64Address, getI32, getSplat, setPair } from "../memory";
 
 /** Points are scanned this many at a time, and padded to a multiple of it. */
 export const GROUP = 8;
-export const LIST_HEADER = 2;
-/** Squared distances this close to the k-th count as tied with it. */
-export const TIE = 1.0 + 2e-9;
-/** A radius is never less, so that densities stay finite. Points are scaled to about 1e120. */
-const MIN_RADIUS = 1e-150;
+export const TILE_STEP: usize = 32;
 const HEADER_BYTES: usize = 128;
-const BUCKETS = 64;
+export const BUCKETS = 64;
 export const STACK_BYTES: usize = 4096;
 /** Searches work on whole blocks, which may end this far past the last point. */
 const SPARE_CANDIDATES = 32;
@@ -44,7 +37,7 @@ export class Search {
   /** Nodes still to visit. */
   stack!: usize;
   found!: i32;
-  /** The bound on the last query's neighbours, which hints at the next one's. */
+  /** The distance of the last query's k-th neighbour, which hints at the next one's. */
   lastBound!: f64;
   leavesScanned!: i32;
 }
@@ -93,102 +86,36 @@ export function pointAt(search: Search, point: i32): usize {
   return f64Address(search.points, (point & ~3) * search.cols + (point & 3));
 }
 
-export const TILE_STEP: usize = 32;
-
-/** Adds column by column, as the tree's scan does, so that both get the same bits. */
-export function distanceTo(search: Search, query: usize, point: i32): f64 {
-  let sum = 0.0;
-  for (let c = 0, cols = search.cols, at = pointAt(search, point); c < cols; c++, at += TILE_STEP) {
-    const difference = load<f64>(at) - getF64(query, c);
-    sum += difference * difference;
-  }
-  return sum;
-}
-
-/** Adding 2^52 leaves the nearest integer in the low bits, with none of a conversion's checks. */
-function bucketOf(distance: f64, scale: f64): i32 {
-  return <i32>reinterpret<i64>(distance * scale + 1.0 / f64.EPSILON);
+export function addSquare(sum: v128, a: v128, b: v128): v128 {
+  const difference = f64x2.sub(a, b);
+  return f64x2.add(sum, f64x2.mul(difference, difference));
 }
 
 /**
- * The candidates' distance of a given rank. A histogram leaves only one bucket to select from,
- * which for a few dozen values spares most of quickselect's mispredicted branches.
+ * The distances to `count` listed points, four at a time. Adds column by column, as the tree's scan
+ * does, so that both get the same bits.
  */
-export function selectDistance(search: Search, rank: i32): f64 {
-  const distances = search.distances;
-  const found = search.found;
-  const spare = search.spare;
-  const counts = search.histogram;
-  let largest = f64x2.splat(MIN_RADIUS * MIN_RADIUS);
-  setF64(distances, found, 0.0);
-  for (let i = 0; i < found; i += 2) largest = f64x2.pmax(largest, getPair(distances, i));
-  const scale =
-    <f64>(BUCKETS - 1) / max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
-
-  for (let at = 0; at < BUCKETS; at += 4) v128.store(counts + <usize>(4 * at), i32x4.splat(0));
-  for (let i = 0; i < found; i++) {
-    const bucket = bucketOf(getF64(distances, i), scale);
-    setI32(counts, bucket, getI32(counts, bucket) + 1);
+export function measurePoints(
+  search: Search,
+  query: usize,
+  list: usize,
+  count: i32,
+  out: usize,
+): void {
+  const end = <usize>search.cols * TILE_STEP;
+  for (let i = 0, last = count - 1; i < count; i += 4) {
+    const a = pointAt(search, getI32(list, i));
+    const b = pointAt(search, getI32(list, min(i + 1, last)));
+    const c = pointAt(search, getI32(list, min(i + 2, last)));
+    const d = pointAt(search, getI32(list, min(i + 3, last)));
+    let low = f64x2.splat(0.0);
+    let high = low;
+    for (let at: usize = 0, column = 0; at < end; at += TILE_STEP, column++) {
+      const value = getSplat(query, column);
+      low = addSquare(low, v128.load64_lane(b + at, v128.load64_zero(a + at), 1), value);
+      high = addSquare(high, v128.load64_lane(d + at, v128.load64_zero(c + at), 1), value);
+    }
+    setPair(out, i, low);
+    setPair(out, i + 2, high);
   }
-  let chosen = BUCKETS;
-  let under = found;
-  while (under > rank) under -= getI32(counts, --chosen);
-
-  let size = 0;
-  for (let i = 0; i < found; i++) {
-    const distance = getF64(distances, i);
-    setF64(spare, size, distance);
-    size += i32(bucketOf(distance, scale) == chosen);
-  }
-  return selectInPlace(spare, size, rank - under);
-}
-
-/** Keeps the candidates up to the given rank (from 0) and their ties. Returns that rank's distance. */
-export function keepNearest(search: Search, rank: i32): f64 {
-  const distances = search.distances;
-  const candidates = search.candidates;
-  const found = search.found;
-  const ranked = selectDistance(search, rank);
-  const bound = ranked * TIE;
-  let kept = 0;
-  for (let i = 0; i < found; i++) {
-    const distance = getF64(distances, i);
-    setF64(distances, kept, distance);
-    setI32(candidates, kept, getI32(candidates, i));
-    kept += i32(distance <= bound);
-  }
-  search.found = kept;
-  return ranked;
-}
-
-/**
- * Writes the list and the radius of a query whose candidates are its k + 1 nearest points and their
- * ties; `ranked` is the distance of the last. Returns the end of the list.
- */
-export function writeList(search: Search, ranked: f64, list: usize, radius: usize): usize {
-  const distances = search.distances;
-  const candidates = search.candidates;
-  let own = -1;
-  for (let i = 0, found = search.found; i < found; i++) {
-    own = select<i32>(getI32(candidates, i), own, getF64(distances, i) == 0.0);
-  }
-  // A query that is not itself a point has one candidate too many.
-  if (own < 0) ranked = keepNearest(search, max(search.k - 1, 0));
-  store<f64>(radius, max(sqrt(ranked), MIN_RADIUS));
-  const found = search.found;
-  setI32(list, 0, found);
-  setI32(list, 1, own);
-  for (let i = 0; i < found; i++) setI32(list, LIST_HEADER + i, getI32(candidates, i));
-  return nextList(list);
-}
-
-export function nextList(list: usize): usize {
-  return list + ((<usize>(LIST_HEADER + getI32(list, 0))) << 2);
-}
-
-/** The size of `count` lists. */
-export function listBytes(lists: usize, count: i32): usize {
-  let end = lists;
-  for (let i = 0; i < count; i++) end = nextList(end);
-  return end - lists;
 }

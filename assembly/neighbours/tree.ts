@@ -2,18 +2,14 @@
 // now and then tightens the bound, which costs far fewer mispredicted branches than a heap.
 import { f64Address, getF64, getI32, getSplat, setF64, setI32 } from "../memory";
 import { leafStart } from "./build";
+import { keepNearest, TIE, writeList } from "./candidates";
 import { readPoint } from "./points";
-import { GROUP, keepNearest, Search, STACK_BYTES, TIE, TILE_STEP, writeList } from "./search";
+import { addSquare, GROUP, Search, STACK_BYTES, TILE_STEP } from "./search";
 
 /** A query first tries the last one's bound times 1 + this / columns: nearly twice the volume. */
 const GUESS_MARGIN = 1.5;
 const GUESSES = 2;
 const MAX_SWEPT_NODES = <i32>(STACK_BYTES / 4) - 2;
-
-function addSquare(sum: v128, a: v128, b: v128): v128 {
-  const difference = f64x2.sub(a, b);
-  return f64x2.add(sum, f64x2.mul(difference, difference));
-}
 
 /** For each 4-bit mask, the places of its set bits. */
 const SET_BITS = memory.data<u32>([

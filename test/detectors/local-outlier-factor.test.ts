@@ -64,6 +64,10 @@ test.each([
   expect(localOutlierFactor(values).outliers).toEqual(outliers);
 });
 
+test("the largest float64 as a sentinel hides no other outlier", () => {
+  expect(localOutlierFactor([...range(29), 100, Number.MAX_VALUE]).outliers).toEqual([29, 30]);
+});
+
 test("an offset changes no score", () => {
   const values = [...range(29), 100];
   const shifted = values.map((x) => x + 1.7e12);

@@ -6,7 +6,7 @@ import { columnPointer, gatherRows, listAllRows, type Columns } from "../../wasm
 import { log } from "../../wasm/math.js";
 import type { Scratch } from "../../wasm/scratch.js";
 import { cutAtCount, ROUNDING } from "../cut.js";
-import { medianOf, rankOf, robustSigmaOf, type Series } from "../summaries.js";
+import { medianOf, rangeOf, rankOf, robustSigmaOf, type Series } from "../summaries.js";
 import { splitModes } from "./modes.js";
 
 /** The paper's score for a row that is no easier to isolate than any other. */
@@ -146,10 +146,13 @@ export function automaticCut(
 ): number {
   const { rows, cols } = data;
   const found = discoveries(findSuspects(scratch, data, scores, random), rows * cols);
+  if (found.length === 0) return Math.max(ORDINARY_SCORE, rangeOf(scratch, scores)[1]);
   const most = Math.floor(Math.min(found.length + MAX_EXTRA_SHARE * rows, rows / 2));
   const floor = rankOf(scores, rows - 1 - most);
-  const top = [...scratch.f64(scores.pointer, rows).filter((score) => score > floor), floor];
-  top.sort((a, b) => b - a);
+  const above = scratch.reserveF64(rows);
+  const tally = scratch.reserveI32(2);
+  scratch.kernels.collectBetween(scores.pointer, rows, floor, 1, above, tally);
+  const top = scratch.f64(above, scratch.i32(tally, 2)[1]).slice().sort().reverse();
 
   // Flag as many rows as were found, or on to a wider gap in the scores nearby.
   let count = found.length;

@@ -1,15 +1,12 @@
 import { plural } from "../../data/describe.js";
-import { loadColumns } from "../../data/load.js";
 import { checkOptions, positiveNumber, STREAM_CHECKS, wholeNumber } from "../../data/options.js";
 import { matrixTable, type Table } from "../../data/table.js";
-import type { DataOptions, Matrix, Missing, ProgressOptions } from "../../data/types.js";
+import type { DataOptions, Matrix, ProgressOptions } from "../../data/types.js";
 import { InputError, LimitError } from "../../errors.js";
-import { columnPointer, type Columns } from "../../wasm/columns.js";
-import { unitScale } from "../../wasm/math.js";
-import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
+import { withScratch } from "../../wasm/scratch.js";
 import { checkContamination, checkOneCut, chooseCut, type CutOptions } from "../cut.js";
 import { judgeScores, type Detection } from "../scorer.js";
-import { rangeOf } from "../summaries.js";
+import { loadDistinct } from "./distinct-rows.js";
 import { fitFactors } from "./fit.js";
 import { MAX_NEIGHBORS, PointIndex } from "./point-index.js";
 import { makeLofScorer, type LofScorer } from "./scorer.js";
@@ -27,10 +24,6 @@ const MIN_DISTINCT_ROWS = 4;
 /** With many columns every pair of rows is compared; with few, a tree passes over most. */
 const FEW_COLUMNS = 10;
 const MAX_ROWS = { few: 5_000_000, many: 200_000 };
-
-/** The largest value is scaled to about 2^400, which leaves squares the most room both ways. */
-const PEAK = 2.5822498780869086e120;
-const MAX_SCALE = 8.98846567431158e307;
 
 /** The default cut is 1 + this / √dimension: factors crowd closer to 1 in more dimensions. */
 const CUT_WIDTH = 1.3;
@@ -66,43 +59,6 @@ function chooseNeighbors(distinct: number, asked?: number): number {
   throw new InputError(
     `neighbors: received ${asked}; expected fewer than the ${distinct} distinct rows.`,
   );
-}
-
-function chooseScale(scratch: Scratch, data: Columns): number {
-  let peak = 0;
-  for (let c = 0; c < data.cols; c++) {
-    const [least, most] = rangeOf(scratch, { pointer: columnPointer(data, c), rows: data.rows });
-    peak = Math.max(peak, -least, most);
-  }
-  return Math.min(unitScale(peak) * PEAK, MAX_SCALE);
-}
-
-interface Distinct {
-  readonly count: number;
-  /** Scaled and row-major. */
-  readonly points: Pointer;
-  readonly scale: number;
-  readonly copies: Pointer;
-  /** For each complete row, its distinct row. */
-  readonly merged: Pointer;
-  readonly dropped: number[];
-}
-
-function loadDistinct(scratch: Scratch, table: Table, missing?: Missing): Distinct {
-  const points = scratch.reserveF64(table.rows * table.cols);
-  const copies = scratch.reserveF64(table.rows);
-  const merged = scratch.reserveI32(table.rows);
-  return withScratch(() => {
-    const { data, dropped } = loadColumns(scratch, [table], missing);
-    const { rows, cols } = data;
-    if (rows < 2) throw new InputError("X has 1 complete row; expected at least 2.");
-    const scale = chooseScale(scratch, data);
-    scratch.kernels.scaleRows(data.pointer, data.stride, cols, rows, scale, points);
-    const slots = 2 << (32 - Math.clz32(rows));
-    const hashes = scratch.reserveI32(slots);
-    const count = scratch.kernels.mergeCopies(points, rows, cols, hashes, slots, copies, merged);
-    return { count, points, scale, copies, merged, dropped };
-  });
 }
 
 /** Scores rows by how much sparser they lie than their neighbours (Breunig and others, 2000). */

@@ -1,0 +1,103 @@
+// Squared distances between the rounded rows of coarse.ts, less the query's own squared norm.
+import { setI32 } from "../memory";
+import { BLOCK, Coarse, PAIR_BYTES } from "./coarse";
+import { Search } from "./search";
+
+/** Two queries' pairs of columns alternate. */
+export function coarseQuery(coarse: Coarse, q: i32): usize {
+  return coarse.queries + <usize>(4 * ((q & ~1) * coarse.pairs + (q & 1)));
+}
+
+function addDots(sum: v128, points: v128, query: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(points, query));
+}
+
+function leastOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
+  return i32x4.min_s(i32x4.min_s(a, b), i32x4.min_s(c, d));
+}
+
+/**
+ * |p|² - 2 p·q for a block of points and two queries, which share every load. Of each quartet,
+ * the points that share a lane, only the least is written.
+ */
+function measureBlock(points: usize, pairs: i32, query: usize, out: usize, outStep: usize): void {
+  let a0 = v128.load(points);
+  let a1 = v128.load(points, 16);
+  let a2 = v128.load(points, 32);
+  let a3 = v128.load(points, 48);
+  let b0 = a0;
+  let b1 = a1;
+  let b2 = a2;
+  let b3 = a3;
+  const end = query + <usize>(8 * pairs);
+  do {
+    points += PAIR_BYTES;
+    const first = v128.load32_splat(query);
+    const second = v128.load32_splat(query, 4);
+    let four = v128.load(points);
+    a0 = addDots(a0, four, first);
+    b0 = addDots(b0, four, second);
+    four = v128.load(points, 16);
+    a1 = addDots(a1, four, first);
+    b1 = addDots(b1, four, second);
+    four = v128.load(points, 32);
+    a2 = addDots(a2, four, first);
+    b2 = addDots(b2, four, second);
+    four = v128.load(points, 48);
+    a3 = addDots(a3, four, first);
+    b3 = addDots(b3, four, second);
+    query += 8;
+  } while (query < end);
+  v128.store(out, leastOfFour(a0, a1, a2, a3));
+  v128.store(out + outStep, leastOfFour(b0, b1, b2, b3));
+}
+
+/** Fills the minima of the queries that have been rounded. */
+export function measureAll(coarse: Coarse, queries: i32): void {
+  const pairs = coarse.pairs;
+  const rowBytes = <usize>(4 * coarse.quartets);
+  const first = coarse.queries;
+  const end = first + <usize>(4 * queries * pairs);
+  let block = coarse.blocks;
+  for (let at = coarse.minima, last = at + rowBytes; at < last; at += 16) {
+    for (let query = first, out = at; query < end; query += <usize>(8 * pairs)) {
+      inline.always(measureBlock(block, pairs, query, out, rowBytes));
+      out += 2 * rowBytes;
+    }
+    block += <usize>(pairs + 1) * PAIR_BYTES;
+  }
+}
+
+/** One bit for each of 16 values: whether it is under `limit`. */
+export function bitsUnder(a: v128, b: v128, c: v128, d: v128, limit: v128): i32 {
+  const low = i16x8.narrow_i32x4_s(i32x4.lt_s(a, limit), i32x4.lt_s(b, limit));
+  const high = i16x8.narrow_i32x4_s(i32x4.lt_s(c, limit), i32x4.lt_s(d, limit));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
+}
+
+/** Adds a block's points whose coarse distance is under `limit` to the candidates. */
+export function collectBlock(
+  search: Search,
+  coarse: Coarse,
+  query: usize,
+  block: i32,
+  limit: v128,
+): void {
+  const pairs = coarse.pairs;
+  let points = coarse.blocks + <usize>(block * (pairs + 1)) * PAIR_BYTES;
+  let a = v128.load(points);
+  let b = v128.load(points, 16);
+  let c = v128.load(points, 32);
+  let d = v128.load(points, 48);
+  for (let pair = 0; pair < pairs; pair++, query += 8) {
+    points += PAIR_BYTES;
+    const values = v128.load32_splat(query);
+    a = addDots(a, v128.load(points), values);
+    b = addDots(b, v128.load(points, 16), values);
+    c = addDots(c, v128.load(points, 32), values);
+    d = addDots(d, v128.load(points, 48), values);
+  }
+  for (let near = inline.always(bitsUnder(a, b, c, d, limit)); near; near &= near - 1) {
+    setI32(search.candidates, search.found++, block * BLOCK + ctz(near));
+  }
+}

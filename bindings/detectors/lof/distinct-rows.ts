@@ -1,0 +1,58 @@
+import { loadColumns } from "../../data/load.js";
+import type { Table } from "../../data/table.js";
+import type { Missing } from "../../data/types.js";
+import { InputError } from "../../errors.js";
+import { columnPointer, type Columns } from "../../wasm/columns.js";
+import { unitScale } from "../../wasm/math.js";
+import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
+import { madOf, rangeOf } from "../summaries.js";
+
+/**
+ * The largest value is scaled to about 2^400, which leaves squares the most room both ways. But a
+ * sentinel such as 1e308 must not push typical values under 2^-300: it is clamped instead.
+ */
+const PEAK = 2.5822498780869086e120;
+const LEAST_TYPICAL = 4.909093465297727e-91;
+const MAX_SCALE = 8.98846567431158e307;
+
+function chooseScale(scratch: Scratch, data: Columns): number {
+  let peak = 0;
+  let typical = 0;
+  for (let c = 0; c < data.cols; c++) {
+    const column = { pointer: columnPointer(data, c), rows: data.rows };
+    const [least, most] = rangeOf(scratch, column);
+    peak = Math.max(peak, -least, most);
+    typical = Math.max(typical, madOf(column, 0));
+  }
+  const lowest = unitScale(typical || peak) * LEAST_TYPICAL;
+  return Math.min(Math.max(unitScale(peak) * PEAK, lowest), MAX_SCALE);
+}
+
+interface Distinct {
+  readonly count: number;
+  /** Scaled and row-major. */
+  readonly points: Pointer;
+  readonly scale: number;
+  readonly copies: Pointer;
+  /** For each complete row, its distinct row. */
+  readonly merged: Pointer;
+  readonly dropped: number[];
+}
+
+/** Copies the table in, with equal rows merged. */
+export function loadDistinct(scratch: Scratch, table: Table, missing?: Missing): Distinct {
+  const points = scratch.reserveF64(table.rows * table.cols);
+  const copies = scratch.reserveF64(table.rows);
+  const merged = scratch.reserveI32(table.rows);
+  return withScratch(() => {
+    const { data, dropped } = loadColumns(scratch, [table], missing);
+    const { rows, cols } = data;
+    if (rows < 2) throw new InputError("X has 1 complete row; expected at least 2.");
+    const scale = chooseScale(scratch, data);
+    scratch.kernels.scaleRows(data.pointer, data.stride, cols, rows, scale, points);
+    const slots = 2 << (32 - Math.clz32(rows));
+    const hashes = scratch.reserveI32(slots);
+    const count = scratch.kernels.mergeCopies(points, rows, cols, hashes, slots, copies, merged);
+    return { count, points, scale, copies, merged, dropped };
+  });
+}
