@@ -1,85 +1,123 @@
-import { f64Address, getF64, setF64, sumLanes } from "../memory";
-import { addMultiple, addScaled, dot } from "../vectors";
+// Reflection k moves the tile's column k into the triangle's diagonal. Its vector is a head, in row
+// k of the triangle, and that column of the tile.
+import { getF64, setF64, sumLanes } from "../memory";
+import { addScaled, dot } from "../vectors";
 import { Qr } from "./workspace";
 
 /** Scaled columns peak above 1e-30, so a sum of squares this small is cancellation's debris. */
 const NEGLIGIBLE_SQUARES = 1e-200;
 
+/** Sets the diagonal, and returns the head: 0 if there is nothing to reflect. */
+function makeReflection(qr: Qr, k: i32, bytes: usize): f64 {
+  const squares = dot(qr.tileColumn(k), qr.tileColumn(k), bytes);
+  if (squares < NEGLIGIBLE_SQUARES) return 0.0;
+  const diagonal = getF64(qr.triangleRow(k), k);
+  const reflected = -copysign(sqrt(diagonal * diagonal + squares), diagonal);
+  setF64(qr.triangleRow(k), k, reflected);
+  return diagonal - reflected;
+}
+
 /**
- * Applies a reflection to one entry of the triangle, given the dot product of the reflector and
- * the tile's column below it. Returns the multiple of the reflector to add to that column.
+ * Reflects the triangle's entry (k, j), given the dot product of the tile's columns k and j.
+ * Returns the multiple of column k to add to column j.
  */
-function reflectEntry(entry: usize, tileDot: f64, head: f64, factor: f64): v128 {
-  const multiple = (head * load<f64>(entry) + tileDot) * factor;
-  store<f64>(entry, load<f64>(entry) + multiple * head);
-  return f64x2.splat(multiple);
+function reflectEntry(qr: Qr, k: i32, j: i32, head: f64, tileDot: f64): f64 {
+  if (head == 0.0) return 0.0;
+  const row = qr.triangleRow(k);
+  const multiple = (head * getF64(row, j) + tileDot) / (getF64(row, k) * head);
+  setF64(row, j, getF64(row, j) + multiple * head);
+  return multiple;
 }
 
-function reflectOne(v: usize, a: usize, bytes: usize, entry: usize, head: f64, factor: f64): void {
-  const multiple = inline.always(reflectEntry(entry, dot(v, a, bytes), head, factor));
-  addScaled(a, multiple, v, bytes);
+function reflectColumn(qr: Qr, k: i32, j: i32, head: f64, bytes: usize): void {
+  const v = qr.tileColumn(k);
+  const a = qr.tileColumn(j);
+  addScaled(a, f64x2.splat(reflectEntry(qr, k, j, head, dot(v, a, bytes))), v, bytes);
 }
 
-/** Four neighbouring columns at once, which share each load of the reflector `v`. */
-function reflectFour(
-  v: usize,
-  a: usize,
-  stride: usize,
+function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(a, b));
+}
+
+/**
+ * Applies reflections k and k + 1 to columns j to j + 2 in two passes, which share every load.
+ * `overlap` is the dot product of the two reflections' columns.
+ */
+function reflectBlock(
+  qr: Qr,
+  k: i32,
+  j: i32,
+  uHead: f64,
+  vHead: f64,
+  overlap: f64,
   bytes: usize,
-  entries: usize,
-  head: f64,
-  factor: f64,
 ): void {
-  const b = a + stride;
-  const c = b + stride;
-  const d = c + stride;
-  let dotA = f64x2.splat(0.0);
-  let dotB = dotA;
-  let dotC = dotA;
-  let dotD = dotA;
+  const u = qr.tileColumn(k);
+  const v = qr.tileColumn(k + 1);
+  const a = qr.tileColumn(j);
+  const b = qr.tileColumn(j + 1);
+  const c = qr.tileColumn(j + 2);
+
+  // Take the six dot products.
+  let ua = f64x2.splat(0.0),
+    ub = ua,
+    uc = ua,
+    va = ua,
+    vb = ua,
+    vc = ua;
   for (let at: usize = 0; at < bytes; at += 16) {
-    const reflector = v128.load(v + at);
-    dotA = f64x2.add(dotA, f64x2.mul(reflector, v128.load(a + at)));
-    dotB = f64x2.add(dotB, f64x2.mul(reflector, v128.load(b + at)));
-    dotC = f64x2.add(dotC, f64x2.mul(reflector, v128.load(c + at)));
-    dotD = f64x2.add(dotD, f64x2.mul(reflector, v128.load(d + at)));
+    const uPair = v128.load(u + at);
+    const vPair = v128.load(v + at);
+    const aPair = v128.load(a + at);
+    ua = addProduct(ua, uPair, aPair);
+    va = addProduct(va, vPair, aPair);
+    const bPair = v128.load(b + at);
+    ub = addProduct(ub, uPair, bPair);
+    vb = addProduct(vb, vPair, bPair);
+    const cPair = v128.load(c + at);
+    uc = addProduct(uc, uPair, cPair);
+    vc = addProduct(vc, vPair, cPair);
   }
-  const timesA = inline.always(reflectEntry(entries, sumLanes(dotA), head, factor));
-  const timesB = inline.always(reflectEntry(entries + 8, sumLanes(dotB), head, factor));
-  const timesC = inline.always(reflectEntry(entries + 16, sumLanes(dotC), head, factor));
-  const timesD = inline.always(reflectEntry(entries + 24, sumLanes(dotD), head, factor));
+
+  // Turn them into multiples. The second reflection sees what the first will have added.
+  const uToA = reflectEntry(qr, k, j, uHead, sumLanes(ua));
+  const uToB = reflectEntry(qr, k, j + 1, uHead, sumLanes(ub));
+  const uToC = reflectEntry(qr, k, j + 2, uHead, sumLanes(uc));
+  va = f64x2.splat(reflectEntry(qr, k + 1, j, vHead, sumLanes(va) + uToA * overlap));
+  vb = f64x2.splat(reflectEntry(qr, k + 1, j + 1, vHead, sumLanes(vb) + uToB * overlap));
+  vc = f64x2.splat(reflectEntry(qr, k + 1, j + 2, vHead, sumLanes(vc) + uToC * overlap));
+  ua = f64x2.splat(uToA);
+  ub = f64x2.splat(uToB);
+  uc = f64x2.splat(uToC);
+
+  // Add them.
   for (let at: usize = 0; at < bytes; at += 16) {
-    const reflector = v128.load(v + at);
-    addMultiple(a + at, timesA, reflector);
-    addMultiple(b + at, timesB, reflector);
-    addMultiple(c + at, timesC, reflector);
-    addMultiple(d + at, timesD, reflector);
+    const uPair = v128.load(u + at);
+    const vPair = v128.load(v + at);
+    v128.store(a + at, addProduct(addProduct(v128.load(a + at), ua, uPair), va, vPair));
+    v128.store(b + at, addProduct(addProduct(v128.load(b + at), ub, uPair), vb, vPair));
+    v128.store(c + at, addProduct(addProduct(v128.load(c + at), uc, uPair), vc, vPair));
   }
 }
 
-/** Folds `count` rows of the tile into the triangle: one Householder reflection for each unknown. */
+/** Folds `count` rows of the tile into the triangle: a reflection for each unknown, two at a time. */
 export function foldTile(qr: Qr, count: i32): void {
   assert(count % 4 == 0 && count <= qr.tileRows);
   const width = qr.width;
   const bytes = (<usize>count) << 3;
-  const stride = (<usize>qr.tileRows) << 3;
-  for (let k = 0; k < width - 1; k++) {
-    // The reflector is (head, the tile's column k). It moves that column into the diagonal.
-    const v = qr.tileColumn(k);
-    const squares = dot(v, v, bytes);
-    if (squares < NEGLIGIBLE_SQUARES) continue;
-    const row = qr.triangleRow(k);
-    const diagonal = getF64(row, k);
-    const reflected = -copysign(sqrt(diagonal * diagonal + squares), diagonal);
-    const head = diagonal - reflected;
-    const factor = 1.0 / (reflected * head);
-    setF64(row, k, reflected);
-
-    // Reflect every later column.
-    let j = k + 1;
-    for (; j + 4 <= width; j += 4) {
-      reflectFour(v, qr.tileColumn(j), stride, bytes, f64Address(row, j), head, factor);
+  for (let k = 0; k < width - 1; k += 2) {
+    const uHead = makeReflection(qr, k, bytes);
+    reflectColumn(qr, k, k + 1, uHead, bytes);
+    if (k + 2 == width) break;
+    const vHead = makeReflection(qr, k + 1, bytes);
+    let j = k + 2;
+    if (j + 3 <= width) {
+      const overlap = dot(qr.tileColumn(k), qr.tileColumn(k + 1), bytes);
+      for (; j + 3 <= width; j += 3) reflectBlock(qr, k, j, uHead, vHead, overlap, bytes);
     }
-    for (; j < width; j++) reflectOne(v, qr.tileColumn(j), bytes, f64Address(row, j), head, factor);
+    for (; j < width; j++) {
+      reflectColumn(qr, k, j, uHead, bytes);
+      reflectColumn(qr, k + 1, j, vHead, bytes);
+    }
   }
 }
