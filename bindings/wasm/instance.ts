@@ -1,5 +1,5 @@
 import { instantiateSync } from "@assemblyscript/loader";
-import { InlierError } from "../errors.js";
+import { InlierError, LimitError } from "../errors.js";
 import type { Kernels } from "./generated/kernels.js";
 import { kernelModule } from "./module.js";
 
@@ -16,6 +16,11 @@ export function instantiate(): Kernels & { memory: Memory } {
     const { exports } = instantiateSync(kernelModule(), {}).instance;
     return exports as unknown as Kernels & { memory: Memory };
   } catch (cause) {
+    if (cause instanceof RangeError) {
+      throw new LimitError(`The runtime refused memory for the kernels (${cause.message}).`, {
+        cause,
+      });
+    }
     throw new InlierError(
       `Could not start the WebAssembly kernels (${String(cause)}). They need Wasm SIMD, and ` +
         "'wasm-unsafe-eval' under a Content-Security-Policy.",
