@@ -24,3 +24,8 @@ export function readRows(path: string): number[][] {
   const [, ...lines] = text.trim().split(/\r?\n/);
   return lines.map((line) => line.split(",").map(parseFloat));
 }
+
+/** The matches of each reference image pair, or null without the reference data. */
+export function readImagePairs(): number[][][] | null {
+  return hasData ? listCsv("homography").map(readRows) : null;
+}

@@ -29,3 +29,16 @@ export interface Workload {
   /** Makes the data, with `scale` times the rows. */
   prepare(scale: number): Trial;
 }
+
+export function asRows({ data, cols }: FlatMatrix): number[][] {
+  return Array.from({ length: data.length / cols }, (_, row) => [
+    ...data.subarray(row * cols, (row + 1) * cols),
+  ]);
+}
+
+export function asColumns({ data, cols }: FlatMatrix): Float64Array[] {
+  const rows = data.length / cols;
+  return Array.from({ length: cols }, (_, c) =>
+    new Float64Array(rows).map((_, row) => data[row * cols + c]),
+  );
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { buildChild, runForJson } from "../support/child.js";
+import type { Section } from "../support/section.js";
+import { formatTime, formatTiming, rounded, summarise } from "../support/timing.js";
+
+const START_UPS = 15;
+const NODE = { platform: "node", packages: "external" } as const;
+
+interface Call {
+  readonly milliseconds: number;
+  readonly bytes: number;
+}
+
+const megabytes = ({ bytes }: Call): string => `${Math.round(bytes / 1e6)} MB`;
+
+export const cold: Section = {
+  title: "The first call in a new process, and at ten times the rows",
+  run(workloads) {
+    const oneCall = buildChild("one-call", NODE);
+    const calls = workloads.map(({ name, title }) => {
+      const [first, tenfold] = ["1", "10"].map((scale) =>
+        runForJson<Call>(process.execPath, oneCall, name, scale),
+      );
+      return { name, title, first, tenfold };
+    });
+    const table = calls.map(({ title, first, tenfold }) => ({
+      Workload: title,
+      "First call": formatTime(first.milliseconds),
+      "Peak memory": megabytes(first),
+      "First call, 10×": formatTime(tenfold.milliseconds),
+      "Peak memory, 10×": megabytes(tenfold),
+    }));
+
+    const script = buildChild("start-up", NODE);
+    const startUp = summarise(
+      Array.from({ length: START_UPS }, () => runForJson<number>(process.execPath, script)),
+    );
+    const gzippedBytes = gzipSync(readFileSync("dist/index.js"), { level: 9 }).length;
+    const notes = [
+      "Peak memory is the rise in the process's resident size, the engine's compilers included.",
+      `Import and a first small fit: ${formatTiming(startUp)} (target 20 ms).`,
+      `The core entry, gzipped: ${rounded(gzippedBytes / 1000)} KB (target 80 KB).`,
+    ];
+    return { table, results: [...calls, { startUp, gzippedBytes }], notes };
+  },
+};

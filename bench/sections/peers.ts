@@ -1,0 +1,83 @@
+import { hasPeer, INSTALL_HELP, runPeer } from "../support/peers.js";
+import type { Section } from "../support/section.js";
+import {
+  checkedError,
+  formatTiming,
+  MEASURE_MILLISECONDS,
+  rounded,
+  summarise,
+  time,
+  type Timing,
+} from "../support/timing.js";
+import type { Workload } from "../support/workload.js";
+
+interface Side extends Timing {
+  readonly error: number;
+}
+
+export interface PeerResult {
+  readonly name: string;
+  readonly title: string;
+  readonly ours: Side;
+  readonly peer?: Side & { readonly name: string; readonly ratio: number; readonly target: number };
+}
+
+function measure(
+  { name, title, peer, prepare }: Workload,
+  versions: Record<string, string>,
+): PeerResult {
+  const trial = prepare(1);
+  const ours = { error: checkedError(name, trial), ...time(trial.run) };
+  if (!peer || !hasPeer(peer.task)) return { name, title, ours };
+  const run = runPeer(peer.task, trial.inputs, MEASURE_MILLISECONDS);
+  Object.assign(versions, run.versions);
+  const theirs = { error: trial.error(run.answer), ...summarise(run.times) };
+  const ratio = theirs.median / ours.median;
+  return { name, title, ours, peer: { ...theirs, name: peer.name, ratio, target: peer.target } };
+}
+
+function comparison(
+  { relativeTo }: Workload,
+  { ours, peer }: PeerResult,
+  all: PeerResult[],
+): string[] {
+  const mark = (isMet: boolean): string => (isMet ? "" : ", missed");
+  if (peer)
+    return [
+      `${rounded(peer.ratio)}×`,
+      `${rounded(peer.target)}×${mark(peer.ratio >= peer.target)}`,
+    ];
+  const base = all.find(({ name }) => name === relativeTo?.name);
+  if (!base || !relativeTo) return ["", ""];
+  const cost = ours.median / base.ours.median;
+  return [
+    `${rounded(cost)}× as long`,
+    `at most ${relativeTo.limit}×${mark(cost <= relativeTo.limit)}`,
+  ];
+}
+
+export const peers: Section = {
+  title: "Beside the native peers",
+  run(workloads) {
+    const versions = {};
+    const results = workloads.map((workload) => measure(workload, versions));
+    const table = results.map((result, i) => {
+      const { title, ours, peer } = result;
+      const [Ratio, Target] = comparison(workloads[i], result, results);
+      return {
+        Workload: title,
+        inlier: formatTiming(ours),
+        Peer: peer?.name ?? "",
+        "Peer's time": peer ? formatTiming(peer) : "",
+        Ratio,
+        Target,
+        "Error, ours / peer's": [ours, ...(peer ? [peer] : [])]
+          .map(({ error }) => Number(error.toPrecision(2)))
+          .map((error) => (error > 0 && error < 1e-3 ? error.toExponential() : error))
+          .join(" / "),
+      };
+    });
+    const lacksPeer = workloads.some(({ peer }, i) => peer && !results[i].peer);
+    return { table, results, versions, notes: lacksPeer ? [INSTALL_HELP] : [] };
+  },
+};

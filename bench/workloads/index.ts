@@ -1,0 +1,13 @@
+import type { Workload } from "../support/workload.js";
+import { detectionWorkloads } from "./detection.js";
+import { regressionWorkloads } from "./regression.js";
+import { shapeWorkloads } from "./shapes.js";
+
+/** Every workload. Those on the reference image pairs are left out without `pairs`. */
+export function allWorkloads(pairs: number[][][] | null): Workload[] {
+  return [
+    ...regressionWorkloads,
+    ...(pairs ? shapeWorkloads(() => pairs) : []),
+    ...detectionWorkloads,
+  ];
+}
