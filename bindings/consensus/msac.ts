@@ -14,6 +14,9 @@ const ABANDON_SIGMAS = 3;
 const RELIABLE_INLIERS = 256;
 /** Before this many trials, a weak model is not worth a pass over all the rows. */
 const TRIALS_BEFORE_FULL_PASSES = 500;
+/** The full passes for models that the probe cannot tell from the best, until that gains this much. */
+const DOUBTFUL_PASSES = 64;
+const BREAKTHROUGH = 1.25;
 const YIELD_SAMPLES = 16;
 
 /**
@@ -26,6 +29,7 @@ export class MsacEstimator<H> implements Estimator<H> {
   readonly probe: Evidence<H>;
   private readonly sampler: Sampler<H>;
   private trials = 0;
+  private doubt = { toBeat: 0, passes: 0 };
 
   constructor(
     private readonly all: Evidence<H>,
@@ -64,7 +68,9 @@ export class MsacEstimator<H> implements Estimator<H> {
       if (gain + ABANDON_SIGMAS * Math.sqrt(toBeat * rows) < toBeat * rows) return null;
       if (rows < probe.rows) continue;
       if (this.isReliable(inside)) return { gain: gain / rows, support: inside / rows };
-      if (this.trials >= TRIALS_BEFORE_FULL_PASSES) return this.scoreAll(model);
+      if (this.trials >= TRIALS_BEFORE_FULL_PASSES) {
+        return this.deservesFullPass(gain, toBeat) ? this.scoreAll(model) : null;
+      }
       // Discounted, so that luck in the probe never outranks a later, exact score.
       const discount = gain / (gain + 2 * ABANDON_SIGMAS * Math.sqrt(gain) + 1);
       return {
@@ -90,6 +96,13 @@ export class MsacEstimator<H> implements Estimator<H> {
       if (sampler.hypothesiseAmong(all.listed, inliers) !== null) fitted++;
     }
     return fitted / YIELD_SAMPLES;
+  }
+
+  /** In pure noise every model is nearly as good as the best, so doubt only goes so far. */
+  private deservesFullPass(probeGain: number, toBeat: number): boolean {
+    if (toBeat > BREAKTHROUGH * this.doubt.toBeat) this.doubt = { toBeat, passes: DOUBTFUL_PASSES };
+    const expected = toBeat * this.probe.rows;
+    return probeGain >= expected + ABANDON_SIGMAS * Math.sqrt(expected) || this.doubt.passes-- > 0;
   }
 
   private isReliable(probeInliers: number): boolean {

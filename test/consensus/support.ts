@@ -1,3 +1,10 @@
+import {
+  circleModel,
+  homographyModel,
+  lineModel,
+  planeModel,
+  regressionModel,
+} from "../../bindings/index.js";
 import { range, seeded } from "../support/generate.js";
 
 export { misclassification } from "../../bench/support/misclassification.js";
@@ -37,3 +44,42 @@ export function fiveLines(seed, sizes = [100, 100, 100, 100, 100], clutter = 500
   const others = uniformRows(random, clutter, 2).map((row) => [...row, -1]);
   return labelled(random, [...onLines, ...others]);
 }
+
+export function project(m, [x, y]) {
+  const w = m[6] * x + m[7] * y + m[8];
+  return [(m[0] * x + m[1] * y + m[2]) / w, (m[3] * x + m[4] * y + m[5]) / w];
+}
+
+const within = (random, cols) => range(cols, () => random.uniform(-5, 5));
+const blurred = (onShape) => (random, noise) =>
+  onShape(random).map((x) => x + random.normal(noise));
+const line = (cols) =>
+  blurred((random) => {
+    const along = random.uniform(-5, 5);
+    return range(cols, (c) => 1 + along * Math.cos(c));
+  });
+const flat = (cols) =>
+  blurred((random) => {
+    const x = within(random, cols - 1);
+    return [...x, x.reduce((total, value, c) => total + 0.5 * value * Math.cos(c), 1)];
+  });
+const circle = blurred((random) => {
+  const angle = random.uniform(0, 4);
+  return [1 + 3 * Math.cos(angle), 3 * Math.sin(angle) - 1];
+});
+const matches = blurred((random) => {
+  const source = within(random, 2);
+  return [...source, ...project([0.9, 0.2, 1, -0.1, 1.1, -2, 0.02, -0.03, 1], source)];
+});
+
+/** `draw(random, noise)` gives a point of one instance of the model, which spans about ±5. */
+export const SHAPES = [
+  { title: "a line", model: lineModel, draw: line(2) },
+  { title: "a line in 5 columns", model: lineModel, draw: line(5) },
+  { title: "a circle", model: circleModel, draw: circle },
+  { title: "a plane", model: planeModel, draw: flat(3) },
+  { title: "a plane in 6 columns", model: planeModel, draw: flat(6) },
+  { title: "a homography", model: homographyModel, draw: matches },
+  { title: "a regression", model: regressionModel, draw: flat(2) },
+  { title: "a regression in 6 columns", model: regressionModel, draw: flat(6) },
+];

@@ -4,29 +4,38 @@ import { Random } from "../../data/random.js";
 import type { Columns } from "../../wasm/columns.js";
 import { withScratch, type Scratch } from "../../wasm/scratch.js";
 import { Distances, readRow } from "../distances.js";
+import { lengthOf } from "../models/built-in.js";
 import { subsample } from "../sampling.js";
-import { Landscape } from "./modes.js";
+import { shuffledRows } from "../shuffled-rows.js";
+import { Landscape, type Mode } from "./modes.js";
 
 const SAMPLE_ROWS = 1000;
 const SPACING_PROBES = 101;
-/** The ratio of one bandwidth tried to the last, and how many in a row must give the same count. */
+/** The ratio of each bandwidth tried to the last. */
 const RUNG = 1.2;
-const STABLE_RUNGS = 4;
 const MAX_RUNGS = 100;
+/** How many bandwidths in a row must give one count: this many, or more for small clusters. */
+const STABLE_RUNGS = 4;
+const SMALL_CLUSTER_ROWS = 12;
 /** A smaller share of the rows is strays, whose merging says nothing about the clusters. */
 const MIN_CLUSTER_SHARE = 0.01;
+/** Up to this many values, each repeated, are categories. More are measurements that were rounded. */
+const MAX_CATEGORIES = 5;
+/** A mode is a tail of one this many times as dense that lies within this many bandwidths. */
+const TAIL_RATIO = 100;
+const TAIL_REACH = 3;
 
-/** A distance within many orders of magnitude of those between the rows; 0 if they are all equal. */
+/** A distance within many orders of magnitude of those between the rows. */
 function roughScale(scratch: Scratch, data: Columns): number {
   const first = readRow(scratch, data, 0);
   const gaps = new Float64Array(data.rows)
     .map((_, row) => Math.max(...readRow(scratch, data, row).map((x, c) => Math.abs(x - first[c]))))
-    .filter((gap) => gap > 0)
+    .filter((gap) => gap > 0 && gap < Infinity)
     .sort();
-  return gaps[gaps.length >> 1] ?? 0;
+  return gaps[gaps.length >> 1] ?? 1;
 }
 
-/** The `quantile` among rows of the distance to their `rank`-th neighbour, copies included. */
+/** The `quantile` among rows of the distance to their `rank`-th neighbour. Always positive. */
 export function neighbourSpacing(
   scratch: Scratch,
   data: Columns,
@@ -34,37 +43,71 @@ export function neighbourSpacing(
   quantile: number,
 ): number {
   const scale = roughScale(scratch, data);
-  const distances = new Distances(scratch, data, scale || 1);
+  const distances = new Distances(scratch, data, scale);
   const probes = Math.min(SPACING_PROBES, data.rows);
   const radii = new Float64Array(probes).map((_, probe) => {
     distances.from(readRow(scratch, data, Math.floor((probe * data.rows) / probes)));
     // Where copies fill the window, it stops well short of the nearest other row.
     const radius = distances.radiusHolding(rank + 1);
-    return radius || distances.radiusHolding(distances.within(0) + 1) / 2;
+    return radius || distances.radiusHolding(distances.within(0) + 1) / 4;
   });
-  return radii.sort()[Math.floor(quantile * (probes - 1))] || scale || 1;
+  const spacing = radii.sort()[Math.floor(quantile * (probes - 1))];
+  return spacing > 0 && spacing < Infinity ? spacing : scale;
 }
 
-function countClusters(data: Columns, bandwidth: number): number {
+interface Rung {
+  readonly bandwidth: number;
+  readonly modes: number;
+  /** The modes that are not strays. */
+  readonly clusters: number;
+}
+
+function tryBandwidth(data: Columns, bandwidth: number): Rung {
   return withScratch((scratch) => {
     const landscape = new Landscape(scratch, data, bandwidth);
     const modes = landscape.modes();
     const sizes = new Int32Array(modes.length);
     for (const label of landscape.label(modes)) sizes[label]++;
-    return sizes.filter((size) => size > Math.max(1, MIN_CLUSTER_SHARE * data.rows)).length;
+    const clusters = sizes.filter((size) => size > Math.max(1, MIN_CLUSTER_SHARE * data.rows));
+    return { bandwidth, modes: modes.length, clusters: clusters.length };
   });
 }
 
-export function chooseBandwidth(scratch: Scratch, all: Columns): number {
-  const data = all.rows > SAMPLE_ROWS ? subsample(scratch, all, SAMPLE_ROWS, new Random(0)) : all;
-  const rank = Math.max(1, Math.floor(Math.sqrt(data.rows) / 2));
-  const bandwidths = [neighbourSpacing(scratch, data, rank, 0.5)];
-  for (let rung = 0, previous = -1, run = 0; rung < MAX_RUNGS; rung++) {
-    const count = countClusters(data, bandwidths[rung]);
-    run = count === previous ? run + 1 : 1;
-    previous = count;
-    if (run === STABLE_RUNGS) return bandwidths[rung - 1];
-    bandwidths.push(Math.min(RUNG * bandwidths[rung], Number.MAX_VALUE));
+/** The first long run of rungs with one count of clusters, to its end or to twice that long. */
+function firstPlateau(data: Columns, start: number): Rung[] {
+  let run = [tryBandwidth(data, start)];
+  for (let rung = 1; rung < MAX_RUNGS; rung++) {
+    const { bandwidth, modes, clusters } = run[run.length - 1];
+    const forSmall = STABLE_RUNGS - 1 + Math.floor((SMALL_CLUSTER_ROWS * modes) / data.rows);
+    const needed = Math.max(STABLE_RUNGS, forSmall);
+    if (run.length >= 2 * needed) break;
+    const next = tryBandwidth(data, Math.min(RUNG * bandwidth, Number.MAX_VALUE));
+    if (next.clusters === clusters) run.push(next);
+    else if (run.length >= needed && clusters > 0) return run.slice(0, -1);
+    else run = [next];
   }
-  return bandwidths[MAX_RUNGS];
+  return run;
+}
+
+export function chooseBandwidth(scratch: Scratch, all: Columns): number {
+  const random = new Random(0);
+  const data = all.rows > SAMPLE_ROWS ? subsample(scratch, all, SAMPLE_ROWS, random) : all;
+  const distinct = shuffledRows(scratch, data, false, random);
+  const rank = Math.max(1, Math.floor(Math.sqrt(distinct.rows) / 2));
+  const plateau = firstPlateau(data, neighbourSpacing(scratch, distinct, rank, 0.5));
+  // Its wider half, where tails have joined their clusters.
+  const { bandwidth, modes } = plateau
+    .slice(plateau.length >> 1)
+    .reduce((best, rung) => (rung.modes < best.modes ? rung : best));
+  const isCategorical = distinct.rows <= Math.min(MAX_CATEGORIES, data.rows / 2);
+  return modes === 1 && isCategorical ? neighbourSpacing(scratch, distinct, 1, 0) / 2 : bandwidth;
+}
+
+/** All the rows reach further than the sample did, and a few of them can make a mode of their own. */
+export function withoutTails(modes: Mode[], bandwidth: number): Mode[] {
+  const dense = modes.filter(({ density }) => density >= TAIL_RATIO);
+  const isTail = (mode: Mode, { center, density }: Mode): boolean =>
+    density >= TAIL_RATIO * mode.density &&
+    lengthOf(center.map((value, c) => value - mode.center[c])) <= TAIL_REACH * bandwidth;
+  return modes.filter((mode) => !dense.some((other) => isTail(mode, other)));
 }

@@ -6,7 +6,7 @@ import { matrixTable } from "../../data/table.js";
 import type { DataOptions, Matrix, ProgressOptions } from "../../data/types.js";
 import { LimitError } from "../../errors.js";
 import { withScratch } from "../../wasm/scratch.js";
-import { chooseBandwidth } from "./bandwidth.js";
+import { chooseBandwidth, withoutTails } from "./bandwidth.js";
 import { Landscape } from "./modes.js";
 
 export interface MeanShiftOptions extends DataOptions, ProgressOptions {
@@ -40,7 +40,8 @@ export function meanShift(points: Matrix, options?: MeanShiftOptions): MeanShift
     const { data, dropped } = loadColumns(scratch, [table], checked.missing);
     const { bandwidth = chooseBandwidth(scratch, data), onProgress } = checked;
     const landscape = new Landscape(scratch, data, bandwidth);
-    const modes = landscape.modes(onProgress);
+    const peaks = landscape.modes(onProgress);
+    const modes = checked.bandwidth ? peaks : withoutTails(peaks, bandwidth);
     const nearest = landscape.label(modes);
     onProgress?.(data.rows, data.rows);
 

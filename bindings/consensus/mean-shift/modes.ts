@@ -43,14 +43,8 @@ export class Landscape {
     }
     peaks.sort((a, b) => b.density - a.density);
 
-    const between = new Distances(
-      scratch,
-      pushRows(
-        scratch,
-        peaks.map(({ center }) => center),
-      ),
-      bandwidth,
-    );
+    const centers = peaks.map(({ center }) => center);
+    const between = new Distances(scratch, pushRows(scratch, centers), bandwidth);
     const isMerged = new Uint8Array(peaks.length);
     return peaks.filter(({ center }, index) => {
       if (isMerged[index]) return false;

@@ -2,7 +2,7 @@ import { MAX_COLUMNS } from "../../data/table.js";
 import { huberStart, needsHuberStart } from "../../regression/huber.js";
 import { interceptOf } from "../../regression/linear-fit.js";
 import { LinearGeometry } from "../../regression/linear-geometry.js";
-import { columnPointer, type Columns } from "../../wasm/columns.js";
+import { columnPointer, listAllRows, type Columns } from "../../wasm/columns.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import { builtIn, dot } from "./built-in.js";
 
@@ -40,7 +40,10 @@ export const regressionModel = builtIn<Regression, "regression">({
       residuals: (model, data, out) => linear.residuals(model, data, out),
       start(all) {
         const context = { linear, all, random, accept: () => true };
-        return needsHuberStart(context) ? huberStart(context, all) : null;
+        const isUseful =
+          needsHuberStart(context) &&
+          varyInX(scratch, all.data, listAllRows(scratch, all.rows), all.rows);
+        return isUseful ? huberStart(context, all) : null;
       },
     };
   },

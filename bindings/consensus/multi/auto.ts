@@ -18,10 +18,12 @@ const FINALISTS = 4;
 const PATIENCE = 8;
 /** In cores. The usual, wider sweep would carry a model over to its neighbours. */
 const SWEEP = [6, 3];
+/** Most hypotheses through clutter fall short of this, and leave the pool. */
+const MIN_PROMISE = 0.5;
 /** What a row of even clutter gains, on average, if it is in the band. */
 const CLUTTER_GAIN = 2 / 3;
 
-/** How far a model's gain exceeds what its flanks predict, in rough standard deviations. */
+/** How far a model's gain exceeds what its flanks predict, relative to the counting noise. */
 function promiseOf(probe: Evidence<Fitted>, model: Fitted, band: number): number {
   const { inside, squares } = probe.tally(model, band);
   const near = probe.count(model, FLANK * band);
@@ -39,7 +41,7 @@ function addBest({ scene, sampleSize, random }: Job, pool: Fitted[]): Fitted[] {
   const rank = (models: Fitted[]): Fitted[] =>
     models
       .map((model) => ({ model, promise: promiseOf(probe, model, band) }))
-      .filter(({ promise }) => promise > 0)
+      .filter(({ promise }) => promise > MIN_PROMISE)
       .sort((a, b) => b.promise - a.promise)
       .map(({ model }) => model);
   const optimise = (model: Fitted): Fitted => {

@@ -18,7 +18,7 @@ const RIM_SHARE = 2 / (FLANK + 1);
 /** With many rows any bump is significant, so a band must also be this many times as dense. */
 const MIN_FLANK_RATIO = 2.5;
 const MIN_SHOULDER_RATIO = 1.5;
-/** Flanks with this share of the rows may reach past the data, so more is asked of the shoulder. */
+/** Flanks with this share of the rows may reach past the data, so the shoulder decides more. */
 const OVERREACH = 0.8;
 const OVERREACH_SHOULDER_RATIO = 2;
 
@@ -32,27 +32,35 @@ export interface Contrast {
 }
 
 /**
- * Whether chance cannot explain a contrast. Clutter fills a band in proportion to its width. With
- * `scattersWidely` it does so in proportion to width^1.5: between a length and an area.
+ * The share of a band's even clutter that lies within `part` of its width. With `scattersWidely` it
+ * is part^1.5: clutter fills an area, but repeated patterns line some of it up.
  */
+export function evenShare(part: number, scattersWidely: boolean): number {
+  return scattersWidely ? part * Math.sqrt(part) : part;
+}
+
+/** Whether chance cannot explain a contrast. */
 export function standsOut(
   contrast: Contrast,
   minimalSize: number,
   scattersWidely: boolean,
 ): boolean {
   const { core, band, shoulder, flank, rows } = contrast;
-  const shoulderRatio = flank > OVERREACH * rows ? OVERREACH_SHOULDER_RATIO : MIN_SHOULDER_RATIO;
+  const overreaches = flank > OVERREACH * rows;
+  const shoulderRatio = overreaches ? OVERREACH_SHOULDER_RATIO : MIN_SHOULDER_RATIO;
+  // How wide the flanks would be at the shoulder's density, with one row added to each threshold.
+  const filled = 1 + (flank - band + FLANK - 1) / (shoulder - band + 1);
+  const extent = overreaches ? Math.min(FLANK, filled) : FLANK;
   const standsOutWithin = (width: number, inside: number): boolean => {
     const isDenser = (ratio: number, reach: number, within: number): boolean =>
       inside * (reach - width) >= ratio * width * (within - inside);
     const surpriseAt = (chance: number): number =>
       surprise(inside - minimalSize, flank - minimalSize, chance);
-    const share = width / FLANK;
     return (
       inside > minimalSize &&
       isDenser(MIN_FLANK_RATIO, FLANK, flank) &&
       isDenser(shoulderRatio, SHOULDER, shoulder) &&
-      surpriseAt(scattersWidely ? share * Math.sqrt(share) : share) >
+      surpriseAt(evenShare(width / extent, scattersWidely)) >
         logChoose(rows, minimalSize) - log(FALSE_ALARMS) &&
       // Few bands run along a rim, so this test allows for far fewer tries.
       surpriseAt(width * RIM_SHARE) > log(rows)

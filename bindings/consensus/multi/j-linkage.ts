@@ -78,7 +78,7 @@ export function linkSets(scratch: Scratch, sets: Sets, report: OnProgress): numb
     best[top] = 0;
     const similarities = compare(kept, count);
     for (let i = kept + 1; i < count; i++) {
-      if (similarities[i] >= best[i]) {
+      if (similarities[i] > best[i] || (similarities[i] === best[i] && kept <= partner[i])) {
         best[i] = similarities[i];
         partner[i] = kept;
       } else if (partner[i] === kept || partner[i] === top) {

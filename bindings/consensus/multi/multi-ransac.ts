@@ -19,7 +19,7 @@ import { MODEL_CHECKS, pointsTable, prepareShape, requireThreshold } from "../mo
 import { planSearch, SEARCH_CHECKS } from "../options.js";
 import { largestGroups } from "./assemble.js";
 import { searchAutomatically } from "./auto.js";
-import { shuffledRows } from "./shuffled-rows.js";
+import { shuffledRows } from "../shuffled-rows.js";
 import { checkLinkageLimits, searchByLinkage } from "./j-linkage.js";
 import { Progress, type Job } from "./job.js";
 import { searchByModes } from "./mode-seeking.js";

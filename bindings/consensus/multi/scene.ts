@@ -2,14 +2,17 @@
 import { gatherRows } from "../../wasm/columns.js";
 import { Evidence } from "../evidence.js";
 import type { Fitted } from "../models/model.js";
-import { CORE, standsOut, SHOULDER } from "./contrast.js";
+import { CORE, evenShare, standsOut, SHOULDER } from "./contrast.js";
 import { improve, measure, type Footprint } from "./footprint.js";
 
 /** Hypotheses are drawn from, and first judged on, this many rows, or this many for each unknown. */
 const PROBE_ROWS = 4096;
 const PROBE_ROWS_PER_UNKNOWN = 32;
-/** A model that lies along another must have this share of its inliers to itself. */
+/** A model lies along another if this share of its own rows is within that one's shoulders. */
+const SHADOWED_SHARE = 0.7;
+/** It must then have this share of its inliers to itself, and a core this much denser than its band. */
 const MIN_OWN_SHARE = 0.2;
+const MIN_PEAK = 1.2;
 
 export class Scene {
   readonly structures: Footprint[] = [];
@@ -68,11 +71,8 @@ export class Scene {
 
   /** Refits each structure to the rows nearest to it, and drops those that the others explain. */
   settle(): void {
-    for (let before = Infinity; this.structures.length < before;) {
-      before = this.structures.length;
-      this.refitAll();
-      while (this.dropWeakest());
-    }
+    do this.refitAll();
+    while (this.dropWeakest());
   }
 
   private refitAll(): void {
@@ -120,9 +120,11 @@ export class Scene {
     const { claims, shadows } = this;
     const contrast = { core: 0, band: 0, shoulder: 0, flank: 0, rows: this.freeCount };
     let inliers = 0;
+    let central = 0;
     let shadowed = 0;
     for (let i = 0; i < rows.length; i++) {
       if (distances[i] <= 1) inliers++;
+      if (distances[i] <= CORE) central++;
       if (claims[rows[i]] > 0) continue;
       contrast.flank++;
       if (distances[i] <= SHOULDER) contrast.shoulder++;
@@ -131,8 +133,11 @@ export class Scene {
       if (distances[i] <= CORE) contrast.core++;
       if (shadows[rows[i]] > 0) shadowed++;
     }
-    // The tail of another structure's noise has contrast too.
-    if (contrast.band < MIN_OWN_SHARE * inliers && 2 * shadowed > contrast.band) return false;
+    // The tail of another structure's noise has contrast too, but few rows and no peak of its own.
+    const liesAlongAnother = shadowed > SHADOWED_SHARE * contrast.band;
+    const peak = central / (inliers * evenShare(CORE, this.scattersWidely));
+    const isFaint = contrast.band < MIN_OWN_SHARE * inliers || peak < MIN_PEAK;
+    if (liesAlongAnother && isFaint) return false;
     return standsOut(contrast, this.all.geometry.minimalSize, this.scattersWidely);
   }
 

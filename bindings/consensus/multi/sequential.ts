@@ -6,7 +6,7 @@ import { MsacEstimator } from "../msac.js";
 import { CORE } from "./contrast.js";
 import type { Job } from "./job.js";
 
-const DEFAULT_TRIALS = 20_000;
+const DEFAULT_TRIALS = 10_000;
 const CONFIDENCE = 0.999;
 /** The stopping rule trusts any clean sample, though one of close points can miss its structure. */
 const MIN_TRIALS = 100;

@@ -1,6 +1,6 @@
-import type { Random } from "../../data/random.js";
-import { gatherRows, listAllRows, type Columns } from "../../wasm/columns.js";
-import type { Scratch } from "../../wasm/scratch.js";
+import type { Random } from "../data/random.js";
+import { gatherRows, listAllRows, type Columns } from "../wasm/columns.js";
+import type { Scratch } from "../wasm/scratch.js";
 
 /** A copy in random order, so that any prefix is a fair sample, with or without repeated rows. */
 export function shuffledRows(
