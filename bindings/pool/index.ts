@@ -7,6 +7,7 @@ import { FUNCTION_NAMES, ROLES, type FunctionName } from "./functions.js";
 import { readOutcome, valueOf } from "./outcomes.js";
 import { Scheduler } from "./scheduler.js";
 import { buffersOf, TapeReader, TapeWriter } from "./tape.js";
+import { Threads } from "./threads.js";
 import type { Pool, PoolOptions } from "./types.js";
 
 export type { FunctionName } from "./functions.js";
@@ -38,7 +39,7 @@ function takeSignal(options: unknown): [AbortSignal | undefined, unknown] {
 export function createPool(options?: PoolOptions): Pool {
   const checked = checkOptions(options, CHECKS);
   const { threads = Math.min(availableParallelism(), MAX_THREADS), maxQueue = Infinity } = checked;
-  const scheduler = new Scheduler(threads, maxQueue);
+  const scheduler = new Scheduler(new Threads(threads), maxQueue);
 
   async function call(name: FunctionName, args: unknown[]): Promise<object> {
     const last = ROLES[name].length;

@@ -1,17 +1,16 @@
 // Admits calls, and gives their tasks to the threads in turn. piscina's own queue counts tasks, so
 // one batch would fill it, and it serves tasks that have a signal ahead of the others.
-import { fileURLToPath } from "node:url";
-import { Piscina } from "piscina";
 import { InlierError, LimitError } from "../index.js";
 import { explainAllocation } from "./outcomes.js";
 import type { Recording } from "./tape.js";
+import type { Threads } from "./threads.js";
 import type { Task } from "./worker.js";
 
 /** Runs a task on a thread. `buffers` move there. */
 export type Submit = (task: Task, buffers: ArrayBuffer[]) => Promise<Recording>;
 
 interface Call {
-  /** Each starts one task, and resolves when its thread is free again. */
+  /** Each runs one task. */
   readonly waiting: (() => Promise<void>)[];
   /** One for each task that is on a thread, if the call has a signal. */
   readonly running: Set<AbortController>;
@@ -20,38 +19,21 @@ interface Call {
 }
 
 export class Scheduler {
-  readonly #piscina: Piscina<Task, Recording>;
   readonly #calls = new Set<Promise<unknown>>();
   /** The calls with a task waiting. A set's iterator sees what is added later, so this is a queue. */
   readonly #turns = new Set<Call>();
   readonly #nextTurn = this.#turns.values();
   /** One listener serves all of a signal's calls; Node warns of more than ten. */
   readonly #listeners = new Map<AbortSignal, Set<Call>>();
-  #busyThreads = 0;
   #closed: Promise<void> | undefined;
 
   constructor(
-    private readonly threads: number,
+    private readonly threads: Threads,
     private readonly maxQueue: number,
-  ) {
-    const piscina = (this.#piscina = new Piscina({
-      filename: fileURLToPath(new URL("./pool-worker.js", import.meta.url)),
-      minThreads: threads,
-      maxThreads: threads,
-      // A thread that sleeps in Atomics.wait never collects its garbage, a huge call's included.
-      atomics: "disabled",
-      recordTiming: false,
-    }));
-    // A thread that fails with no task harms no call, unless tasks are left with no thread to wait for.
-    const failStranded = (): void => {
-      if (piscina.threads.length === 0 && piscina.queueSize > 0) void piscina.destroy();
-    };
-    piscina.on("error", failStranded);
-    piscina.on("workerDestroy", () => queueMicrotask(failStranded));
-  }
+  ) {}
 
   get isFull(): boolean {
-    return this.#calls.size >= this.threads + this.maxQueue;
+    return this.#calls.size >= this.threads.count + this.maxQueue;
   }
 
   /** Admits one call, and at once runs `work`, which submits its tasks. */
@@ -80,21 +62,19 @@ export class Scheduler {
   }
 
   close(): Promise<void> {
-    return (this.#closed ??= Promise.allSettled(this.#calls).then(() => this.#piscina.destroy()));
+    return (this.#closed ??= Promise.allSettled(this.#calls).then(() => this.threads.close()));
   }
 
-  #submit(call: Call, task: Task, transferList: ArrayBuffer[]): Promise<Recording> {
+  #submit(call: Call, task: Task, buffers: ArrayBuffer[]): Promise<Recording> {
     return new Promise((resolve, reject) => {
       call.waiting.push(async () => {
         const controller = call.signal && new AbortController();
         if (controller) call.running.add(controller);
-        try {
-          const result = this.#piscina.run(task, { transferList, signal: controller?.signal });
-          // The thread gets its next task before this one's results are unpacked.
-          resolve(await result.finally(() => this.#release()));
-        } catch (cause) {
-          reject(new InlierError(`The job's thread failed (${String(cause)}).`, { cause }));
-        }
+        // The thread gets its next task before this one's results are unpacked.
+        await this.threads
+          .run(task, buffers, controller?.signal)
+          .finally(() => this.#dispatch())
+          .then(resolve, reject);
         if (controller) call.running.delete(controller);
       });
       this.#turns.add(call);
@@ -102,18 +82,12 @@ export class Scheduler {
     });
   }
 
-  #release(): void {
-    this.#busyThreads--;
-    this.#dispatch();
-  }
-
   #dispatch(): void {
-    while (this.#busyThreads < this.threads && this.#turns.size > 0) {
+    while (this.threads.busy < this.threads.count && this.#turns.size > 0) {
       const call = this.#nextTurn.next().value as Call;
       const start = call.waiting.shift();
       this.#turns.delete(call);
       if (call.waiting.length > 0) this.#turns.add(call);
-      this.#busyThreads++;
       void start?.();
     }
   }
@@ -133,7 +107,6 @@ export class Scheduler {
     signal.removeEventListener("abort", this.#cancel);
   }
 
-  /** A kernel cannot be interrupted, so piscina ends a running task's thread and starts another. */
   readonly #cancel = ({ target }: Event): void => {
     const signal = target as AbortSignal;
     for (const call of this.#listeners.get(signal) ?? []) {

@@ -1,4 +1,5 @@
 // What runs on each of the pool's threads.
+import { getHeapStatistics } from "node:v8";
 import { move, transferableSymbol, valueSymbol } from "piscina";
 import { _poolInternals, type Scorer } from "../index.js";
 import { readArguments } from "./arguments.js";
@@ -21,6 +22,13 @@ interface DetectTask {
 
 export type Task = CallsTask | DetectTask;
 
+export interface Reply {
+  /** One outcome for each of the task's calls. */
+  readonly output: Recording;
+  /** The thread's Wasm memory and buffers, live or not yet collected. */
+  readonly heldBytes: number;
+}
+
 /** Kept from one task to the next, with whatever it has prepared for scoring. */
 let lastModel: { id: number; scorer: Scorer } | undefined;
 
@@ -29,7 +37,6 @@ function detect({ model: { id, state }, columns }: DetectTask): object {
   return lastModel.scorer.detect({ columns });
 }
 
-/** Returns a recording with one outcome for each of the task's calls. */
 export default function run(task: Task): unknown {
   const output = new TapeWriter();
   if ("model" in task) {
@@ -42,6 +49,6 @@ export default function run(task: Task): unknown {
       writeOutcome(output, () => call(...args));
     }
   }
-  const { recording } = output;
-  return move({ [valueSymbol]: recording, [transferableSymbol]: buffersOf(recording) });
+  const reply: Reply = { output: output.recording, heldBytes: getHeapStatistics().external_memory };
+  return move({ [valueSymbol]: reply, [transferableSymbol]: buffersOf(reply.output) });
 }

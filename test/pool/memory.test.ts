@@ -75,6 +75,18 @@ test("a huge call's memory is given back, but not during a callback's own calls"
   expect(Math.max(before.rss, after.rss)).toBeLessThan(80e6 + 80 * MEBIBYTE);
 });
 
+test("an idle pool gives a huge call's memory back, and goes on working", async () => {
+  const { peak, after, slope } = await run(`
+    const pool = createPool({ threads: 1 }), x = wave(8e6);
+    await pool.ransacRegression(x, x, { threshold: 0.1 });
+    const peak = (await measure()).rss;
+    let after = peak;
+    for (let tries = 0; tries < 100 && after > peak / 2; tries++) after = (await sleep(100).then(measure)).rss;
+    report({ peak, after, slope: (await pool.linearRegression([0, 1], [1, 3])).coefficients[0] });`);
+  expect(after).toBeLessThanOrEqual(peak / 2);
+  expect(slope).toBeCloseTo(2);
+});
+
 test("a call that is refused memory throws LimitError, and the next call works", async () => {
   const outcomes = await run(
     `const x = wave(4e6), X = { data: x, cols: 2 }, pool = createPool({ threads: 1 });

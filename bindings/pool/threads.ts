@@ -1,0 +1,66 @@
+// The worker threads, which are replaced when they die or hold too much memory.
+import { fileURLToPath } from "node:url";
+import { Piscina } from "piscina";
+import { InlierError } from "../index.js";
+import type { Recording } from "./tape.js";
+import type { Reply, Task } from "./worker.js";
+
+/** An idle thread never collects its garbage, so only ending it frees a huge call's memory. */
+const MAX_IDLE_BYTES = 128 * 1024 * 1024;
+/** Long enough for a run of huge calls to keep its warm threads. */
+const RENEWAL_DELAY_MS = 2000;
+
+function start(threads: number): Piscina<Task, Reply> {
+  const piscina = new Piscina({
+    filename: fileURLToPath(new URL("./pool-worker.js", import.meta.url)),
+    minThreads: threads,
+    maxThreads: threads,
+    recordTiming: false,
+  });
+  // piscina does not replace threads that fail as they start, and tasks would wait for ever.
+  const failStranded = (): void => {
+    if (piscina.threads.length === 0 && piscina.queueSize > 0) void piscina.destroy();
+  };
+  piscina.on("error", failStranded);
+  piscina.on("workerDestroy", () => queueMicrotask(failStranded));
+  return piscina;
+}
+
+export class Threads {
+  /** The tasks that are running. */
+  busy = 0;
+  #piscina: Piscina<Task, Reply>;
+  #renewal: NodeJS.Timeout | undefined;
+
+  constructor(readonly count: number) {
+    this.#piscina = start(count);
+  }
+
+  /** A kernel cannot be interrupted, so `signal` ends the task's thread, and another is started. */
+  async run(task: Task, transferList: ArrayBuffer[], signal?: AbortSignal): Promise<Recording> {
+    this.busy++;
+    try {
+      const { output, heldBytes } = await this.#piscina.run(task, { transferList, signal });
+      if (heldBytes > MAX_IDLE_BYTES) this.#renewLater();
+      return output;
+    } catch (cause) {
+      throw new InlierError(`The job's thread failed (${String(cause)}).`, { cause });
+    } finally {
+      this.busy--;
+    }
+  }
+
+  close(): Promise<void> {
+    clearTimeout(this.#renewal);
+    return this.#piscina.destroy();
+  }
+
+  #renewLater(): void {
+    clearTimeout(this.#renewal);
+    this.#renewal = setTimeout(() => {
+      if (this.busy > 0) return this.#renewLater();
+      void this.#piscina.destroy();
+      this.#piscina = start(this.count);
+    }, RENEWAL_DELAY_MS).unref();
+  }
+}
