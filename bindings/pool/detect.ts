@@ -1,19 +1,21 @@
 // One model's verdict on many rows, which are split across the threads.
 import { _poolInternals, type Detection, type Matrix, type Scorer } from "../index.js";
-import { readOutcome, valueOf, type State } from "./outcomes.js";
+import { readOutcome, valueOf } from "./outcomes.js";
 import type { Submit } from "./scheduler.js";
 import { TapeReader } from "./tape.js";
+import type { SentModel } from "./worker.js";
 
 const { readNewRows, restoreIndices, restoreRows, revive, stateOf } = _poolInternals;
 
-const PARTS_PER_THREAD = 8;
-const MIN_PART_ROWS = 512;
+const PARTS_PER_THREAD = 4;
+/** Enough rows to repay a message and the model's preparation. LOF's take far longer than others'. */
+const MIN_PART_ROWS = 16_384;
+const MIN_LOF_PART_ROWS = 256;
 
-/** The id lets a thread recognise the model that it has already rebuilt. */
-const sentModels = new WeakMap<Scorer, { id: number; state: NonNullable<State> }>();
+const sentModels = new WeakMap<Scorer, SentModel>();
 let nextId = 0;
 
-function sendable(model: Scorer): { id: number; state: NonNullable<State> } {
+function sendable(model: Scorer): SentModel {
   const known = sentModels.get(model);
   if (known) return known;
   const state = typeof model?.detect === "function" ? stateOf(model) : undefined;
@@ -87,9 +89,10 @@ export async function runDetect(
     part.catch(() => {});
     parts.push(part);
   });
+  const fewest = scorer.kind === "localOutlierFactor" ? MIN_LOF_PART_ROWS : MIN_PART_ROWS;
   const dropped = readNewRows(model.state, X, options, (window, rows) => {
     const even = Math.ceil(rows / (PARTS_PER_THREAD * threads));
-    splitter.add(window, Math.min(rows, Math.max(even, MIN_PART_ROWS)));
+    splitter.add(window, Math.min(rows, Math.max(even, fewest)));
   });
   splitter.flush();
   return join(scorer, await Promise.all(parts), dropped);

@@ -10,25 +10,32 @@ export interface Recording {
 
 const FIRST_PAGE_VALUES = 512;
 const LAST_PAGE_VALUES = 131_072;
-const TYPED_ARRAYS = [Float64Array, Int32Array, Uint8Array];
-type TypedArray = Float64Array | Int32Array | Uint8Array;
+const NO_PAGE = new Float64Array(0);
+const NO_BYTES = new Uint8Array(0);
 
 const enum Tag {
   Number,
+  Undefined,
   Literal,
   Numbers,
   List,
   Record,
-  TypedArray,
+  Bytes,
+  Int32s,
+  Float64s,
 }
 
-const isNumber = (value: unknown): value is number => typeof value === "number";
+function allNumbers(items: unknown[]): items is number[] {
+  for (let i = 0; i < items.length; i++) if (typeof items[i] !== "number") return false;
+  return true;
+}
 
 export const buffersOf = ({ pages }: Recording): ArrayBuffer[] => pages.map((page) => page.buffer);
 
 export class TapeWriter {
   readonly recording: Recording = { pages: [], literals: [] };
-  page = new Float64Array(0);
+  page = NO_PAGE;
+  #pageBytes = NO_BYTES;
   #at = 0;
   readonly #literalIndices = new Map<unknown, number>();
   readonly #keyLists: string[][] = [];
@@ -41,6 +48,7 @@ export class TapeWriter {
         LAST_PAGE_VALUES,
       );
       this.recording.pages.push((this.page = new Float64Array(Math.max(usual, count))));
+      this.#pageBytes = new Uint8Array(this.page.buffer);
       this.#at = 0;
     }
     return (this.#at += count) - count;
@@ -55,11 +63,13 @@ export class TapeWriter {
   atomically(write: () => void): void {
     const { page, recording } = this;
     const at = this.#at;
+    const pageBytes = this.#pageBytes;
     const pages = recording.pages.length;
     try {
       write();
     } catch (error) {
       this.page = page;
+      this.#pageBytes = pageBytes;
       this.#at = at;
       recording.pages.length = pages;
       throw error;
@@ -68,23 +78,27 @@ export class TapeWriter {
 
   /** Writes plain data: primitives, arrays, plain objects and the typed arrays that results have. */
   value(value: unknown): void {
-    if (isNumber(value)) {
-      this.#head(Tag.Number, value);
-    } else if (typeof value !== "object" || value === null) {
-      this.#head(Tag.Literal, this.#indexOf(value));
-    } else if (Array.isArray(value)) {
-      this.#list(value);
-    } else if (ArrayBuffer.isView(value)) {
-      this.#head(Tag.TypedArray, (value as TypedArray).length);
-      const type = TYPED_ARRAYS.findIndex((Type) => value instanceof Type);
-      this.number(type);
-      const at = this.reserve(Math.ceil(value.byteLength / 8));
-      const { length } = value as TypedArray;
-      new TYPED_ARRAYS[type](this.page.buffer, 8 * at, length).set(value as TypedArray);
-    } else {
-      this.#head(Tag.Record, this.#indexOf(this.#sharedKeys(Object.keys(value))));
-      for (const field of Object.values(value)) this.value(field);
+    if (typeof value === "number") this.#head(Tag.Number, value);
+    else if (value === undefined) this.#head(Tag.Undefined, 0);
+    else if (typeof value !== "object" || !value) this.#head(Tag.Literal, this.#indexOf(value));
+    else if (Array.isArray(value)) this.#list(value);
+    else if (!ArrayBuffer.isView(value)) this.#record(value as Record<string, unknown>);
+    else if (value instanceof Uint8Array) this.#bytes(Tag.Bytes, value);
+    else {
+      const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+      this.#bytes(value instanceof Int32Array ? Tag.Int32s : Tag.Float64s, bytes);
     }
+  }
+
+  #bytes(tag: Tag, bytes: Uint8Array): void {
+    this.#head(tag, bytes.length);
+    const at = this.reserve(Math.ceil(bytes.length / 8));
+    this.#pageBytes.set(bytes, 8 * at);
+  }
+
+  #record(record: Record<string, unknown>): void {
+    this.#head(Tag.Record, this.#indexOf(this.#sharedKeys(Object.keys(record))));
+    for (const key in record) this.value(record[key]);
   }
 
   #head(tag: Tag, detail: number): void {
@@ -95,10 +109,11 @@ export class TapeWriter {
 
   #list(items: unknown[]): void {
     const { length } = items;
-    if (items.every(isNumber)) {
+    if (allNumbers(items)) {
       this.#head(Tag.Numbers, length);
       const at = this.reserve(length);
-      for (let i = 0; i < length; i++) this.page[at + i] = items[i];
+      const { page } = this;
+      for (let i = 0; i < length; i++) page[at + i] = items[i];
     } else {
       this.#head(Tag.List, length);
       for (const item of items) this.value(item);
@@ -126,7 +141,8 @@ export class TapeWriter {
 
 /** Reads a tape back, by the same steps that wrote it. */
 export class TapeReader {
-  #page = new Float64Array(0);
+  #page = NO_PAGE;
+  #pageBytes = NO_BYTES;
   #at = 0;
   #nextPage = 0;
 
@@ -150,6 +166,8 @@ export class TapeReader {
     switch (this.#page[at] as Tag) {
       case Tag.Number:
         return detail;
+      case Tag.Undefined:
+        return undefined;
       case Tag.Literal:
         return this.recording.literals[detail];
       case Tag.Numbers:
@@ -161,24 +179,32 @@ export class TapeReader {
         for (const key of this.recording.literals[detail] as string[]) record[key] = this.value();
         return record;
       }
-      case Tag.TypedArray: {
-        const Type = TYPED_ARRAYS[this.number()];
-        const start = this.#take(Math.ceil((detail * Type.BYTES_PER_ELEMENT) / 8));
-        return new Type(this.#page.buffer, 8 * start, detail).slice();
-      }
+      case Tag.Bytes:
+        return this.#bytes(detail);
+      case Tag.Int32s:
+        return new Int32Array(this.#bytes(detail).buffer);
+      case Tag.Float64s:
+        return new Float64Array(this.#bytes(detail).buffer);
     }
+  }
+
+  #bytes(count: number): Uint8Array<ArrayBuffer> {
+    const start = 8 * this.#take(Math.ceil(count / 8));
+    return this.#pageBytes.slice(start, start + count);
   }
 
   #numbers(count: number): number[] {
     const at = this.#take(count);
     const numbers = new Array<number>(count);
-    for (let i = 0; i < count; i++) numbers[i] = this.#page[at + i];
+    const page = this.#page;
+    for (let i = 0; i < count; i++) numbers[i] = page[at + i];
     return numbers;
   }
 
   #take(count: number): number {
     if (this.#at + count > this.#page.length) {
       this.#page = this.recording.pages[this.#nextPage++];
+      this.#pageBytes = new Uint8Array(this.#page.buffer);
       this.#at = 0;
     }
     return (this.#at += count) - count;

@@ -14,9 +14,15 @@ interface CallsTask {
   readonly input: Recording;
 }
 
+export interface SentModel {
+  /** Lets a thread recognise the model that it has already rebuilt. */
+  readonly id: number;
+  readonly state: NonNullable<State>;
+}
+
 /** Complete rows for a model to judge. */
 interface DetectTask {
-  readonly model: { readonly id: number; readonly state: State };
+  readonly model: SentModel;
   readonly columns: Float64Array[];
 }
 

@@ -120,7 +120,7 @@ describe("batch", () => {
 });
 
 describe("detect", () => {
-  const many = plane(20_011, 1);
+  const many = plane(40_011, 1);
   const rows = many.X.map((row, i) => (i % 1000 === 7 || i >> 11 === 2 ? [null, 1] : row));
   const drop = { missing: "drop" };
 
