@@ -17,7 +17,6 @@ const { copyTable, matrixTable, reject, vectorTable } = _poolInternals;
 type Table = ReturnType<typeof matrixTable>;
 
 const MODELS: unknown[] = [lineModel, circleModel, planeModel, homographyModel, regressionModel];
-const LAYOUTS = { flat: 0, rows: 1, columns: 1 };
 const STAY_SYNCHRONOUS = "Functions cannot move to another thread: use the synchronous call.";
 
 export function isOptions(value: unknown): value is Record<string, unknown> {
@@ -34,7 +33,7 @@ export function refuseCallbacks(options: unknown): void {
 
 function writeTable(tape: TapeWriter, table: Table): void {
   const { layout, rows, cols, names } = table;
-  tape.number(LAYOUTS[layout]);
+  tape.number(Number(layout === "flat"));
   tape.number(rows);
   tape.number(cols);
   tape.value(names);
@@ -43,12 +42,12 @@ function writeTable(tape: TapeWriter, table: Table): void {
 }
 
 function readTable(tape: TapeReader): Matrix {
-  const layout = tape.number();
+  const isFlat = tape.number();
   const rows = tape.number();
   const cols = tape.number();
   const names = tape.value() as string[] | undefined;
   const data = tape.view(rows * cols);
-  if (layout === LAYOUTS.flat) return { data, cols };
+  if (isFlat) return { data, cols };
   if (cols === 1 && !names) return data;
   const columns = [];
   for (let c = 0; c < cols; c++) columns.push(data.subarray(c * rows, (c + 1) * rows));
@@ -117,7 +116,7 @@ export function writeArguments(
       writeOptions(tape, options);
     });
   } catch (error) {
-    // The function refuses these arguments too, before it starts work, and knows which fault comes first.
+    // The function itself refuses these arguments as it reads them, and in its own words.
     if (!(error instanceof RangeError)) functionNamed(name)(...args);
     throw error;
   }

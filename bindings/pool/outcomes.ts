@@ -17,7 +17,7 @@ export function explainAllocation(error: unknown): unknown {
     : error;
 }
 
-/** Runs `call`, and writes what came of it. Anything but the library's own errors is thrown on. */
+/** Runs `call`, and writes its result or its error. */
 export function writeOutcome(tape: TapeWriter, call: () => object): void {
   try {
     const result = call();
@@ -27,8 +27,11 @@ export function writeOutcome(tape: TapeWriter, call: () => object): void {
       tape.value(stateOf(result));
     });
   } catch (thrown) {
-    const error = explainAllocation(thrown);
-    if (!(error instanceof InlierError)) throw error;
+    const cause = explainAllocation(thrown);
+    const error =
+      cause instanceof InlierError
+        ? cause
+        : new InlierError(`The job failed (${String(cause)}). Please report this.`);
     const { message, row, column } = error;
     const type = ERROR_CLASSES.findIndex((Class) => error instanceof Class);
     tape.value({ type, message, row, column });
