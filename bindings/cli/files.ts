@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { InputError, LimitError } from "../index.js";
-import { MAX_BYTES } from "./csv/records.js";
+import { InputError } from "../index.js";
+import { checkSize } from "./csv/records.js";
 import { UsageError } from "./usage.js";
 
 /** In place of a path, standard input or output. */
@@ -26,13 +26,6 @@ const statInput = (path: string): fs.BigIntStats =>
   path === STANDARD
     ? fs.fstatSync(0, { bigint: true })
     : attempt("read", path, () => fs.statSync(path, { bigint: true }));
-
-function checkSize(bytes: number): void {
-  if (bytes <= MAX_BYTES) return;
-  throw new LimitError(
-    `The input is over the limit of ${MAX_BYTES / 1e6} MB. Split it into parts.`,
-  );
-}
 
 export async function readInput(path: string): Promise<Uint8Array> {
   const stats = statInput(path);

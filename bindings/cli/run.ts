@@ -10,7 +10,6 @@ import { select } from "./analysis/select.js";
 import { shapes, type ShapesOptions } from "./analysis/shapes.js";
 import type { ReadOptions } from "./csv/layout.js";
 import { readSheet, type Sheet } from "./csv/read.js";
-import { decode } from "./csv/records.js";
 import { writeRows } from "./csv/write.js";
 import { checkOutputs, readInput, STANDARD, writeOutputs, type Content } from "./files.js";
 import { clearProgress, progress } from "./progress.js";
@@ -24,16 +23,11 @@ type Flags = ReadOptions &
   AnalysisOptions &
   Partial<Record<(typeof OUTPUTS)[number], string>> & { json?: boolean; top: number };
 
-/** The bytes are garbage once this returns, which halves the memory that parsing starts with. */
-async function readText(file: string): Promise<string> {
+async function loadSheet(file: string, options: ReadOptions): Promise<Sheet> {
   if (file === STANDARD && process.stdin.isTTY) {
     throw new UsageError("Name a CSV file, or pipe one in.");
   }
-  return decode(await readInput(file));
-}
-
-async function loadSheet(file: string, options: ReadOptions): Promise<Sheet> {
-  return readSheet(await readText(file), options, progress("Reading"));
+  return readSheet(await readInput(file), options, progress("Reading"));
 }
 
 async function print(content: Content): Promise<void> {

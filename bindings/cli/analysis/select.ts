@@ -3,6 +3,7 @@ import { InputError, type NamedColumns } from "../../index.js";
 import type { Column } from "../csv/column.js";
 import type { Sheet } from "../csv/read.js";
 import { splitRecord } from "../csv/records.js";
+import { cellsOf } from "../csv/write.js";
 import { listOf, quote } from "../words.js";
 
 export interface SelectOptions {
@@ -27,7 +28,11 @@ export interface Selection {
 }
 
 const UNNAMED = /^(?:Unnamed: 0)?$/;
-const ID_NAME = /(?:^|[\W_])(?:id|Id|ID)$|[a-z](?:Id|ID)$/;
+/** Whole numbers under such a heading label their rows, and measure nothing. */
+const LABELS: [heading: RegExp, reason: string][] = [
+  [/(?:^|[\W_])(?:id|Id|ID)$|[a-z](?:Id|ID)$/, "an ID"],
+  [/(?:^|[\W_])(?:date|datum)$/i, "dates"],
+];
 
 /** Names match in any case, and whatever spaces, underscores or hyphens stand between words. */
 export const looseName = (name: string): string =>
@@ -50,7 +55,11 @@ export function findColumn(sheet: Sheet, wanted: string): Column {
   if (found.length === 1) return found[0];
   const names = (found.length > 0 ? found : sheet.columns).map(({ name }) => quote(name));
   const problem = found.length > 0 ? "Several columns match" : "There is no column";
-  throw new InputError(`${problem} ${quote(wanted)}; expected one of ${listOf(names, 30)}.`);
+  const isInFirstRow = cellsOf(sheet, 0).some((cell) => looseName(cell) === looseName(wanted));
+  const hint = isInFirstRow
+    ? ` If line ${sheet.lines[0]} has the names, pass --header-line ${sheet.lines[0]}.`
+    : "";
+  throw new InputError(`${problem} ${quote(wanted)}; expected one of ${listOf(names, 30)}.${hint}`);
 }
 
 function findColumns(sheet: Sheet, list: string): Column[] {
@@ -65,11 +74,9 @@ export function reasonToSkip(sheet: Sheet, column: Column): string | undefined {
   if (holds === "nothing") return "empty";
   if (holds === "text") return `text, such as ${quote(word)}`;
   const isUnnamed = sheet.layout.header && column === sheet.columns[0] && UNNAMED.test(heading);
-  if (!isUnnamed && !ID_NAME.test(heading)) return undefined;
-  // A missing value may hide in an ID, and an index may repeat after tables were joined.
-  const isWhole = values.every((value) => Number.isInteger(value) || Number.isNaN(value));
-  if (!isWhole) return undefined;
-  return isUnnamed ? "a row index" : "an ID";
+  const label = isUnnamed ? "a row index" : LABELS.find(([name]) => name.test(heading))?.[1];
+  const isWhole = (value: number): boolean => Number.isInteger(value) || Number.isNaN(value);
+  return label && values.every(isWhole) ? label : undefined;
 }
 
 /** The columns that are used when none are named. */

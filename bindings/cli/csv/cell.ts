@@ -68,3 +68,5 @@ export function readNumber(text: string): Reading | undefined {
   } else reading = readDressed(text);
   return reading && Number.isFinite(reading.value) ? reading : undefined;
 }
+
+export const isNumber = (cell = ""): boolean => readNumber(unwrap(cell)) !== undefined;

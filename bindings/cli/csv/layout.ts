@@ -1,8 +1,18 @@
 // Finds the delimiter and the header from the first records. Titles and decimal commas defeat
 // Papa Parse's own guess.
 import { InputError } from "../../index.js";
-import { readNumber, unwrap, type Mark } from "./cell.js";
-import { commonest, forEachRecord, type CsvRecord, type Dialect, type Place } from "./records.js";
+import { isNumber, type Mark } from "./cell.js";
+import { filledCells, findHeader, isUnitsRow, usualCellsOf } from "./header.js";
+import {
+  checkQuotes,
+  commonest,
+  forEachRecord,
+  pastLine,
+  textOf,
+  type CsvRecord,
+  type Dialect,
+  type Place,
+} from "./records.js";
 
 export interface ReadOptions {
   delimiter?: string;
@@ -15,7 +25,7 @@ export interface ReadOptions {
 
 export interface Layout extends Dialect {
   readonly header?: CsvRecord;
-  /** The first data row, or the end of the text. */
+  /** The first data row, or the end of the file. */
   readonly body: Place;
   /** The number of columns. */
   readonly width: number;
@@ -28,28 +38,22 @@ export interface Layout extends Dialect {
 /** Commas come last, and so lose ties, because they also occur inside numbers and prose. */
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_RECORDS = 200;
-const SAMPLE_CHARACTERS = 2_000_000;
+const HEAD_BYTES = 1 << 16;
 /** Excel's way to name the delimiter. */
-const SEP_LINE = /^\ufeff?"?sep=([^"\r\n])"?[ ,;]*(?:\r\n?|\n)/i;
-const UNIT = /^(?:[([].*[)\]])?$/;
+const SEP_LINE = /^\ufeff?"?sep=([^"\r\n])"?[ ,;]*[\r\n]/i;
 
-const isNumber = (cell = ""): boolean => readNumber(unwrap(cell)) !== undefined;
-const filledCells = ({ cells }: CsvRecord): number => cells.filter(unwrap).length;
-const usualCellsOf = (records: CsvRecord[]): number =>
-  commonest(records.map(({ cells }) => cells.length).reverse())[0] ?? 0;
-
-function sample(head: string, dialect: Dialect, from: Place, firstLine: number): CsvRecord[] {
+function sample(bytes: Uint8Array, dialect: Dialect, from: Place, firstLine: number): CsvRecord[] {
   const records: CsvRecord[] = [];
-  forEachRecord(head, dialect, from, (record) => {
+  forEachRecord(bytes, dialect, from, (record) => {
     if (record.line >= firstLine) records.push(record);
-    return records.length < SAMPLE_RECORDS;
+    return records.length < SAMPLE_RECORDS && !record.hasBadQuotes;
   });
   return records;
 }
 
 /** One name over lines such as 1,5 is one column, however evenly its commas would split. */
-function isOneColumnWithCommas(head: string, records: CsvRecord[]): boolean {
-  const isWholeNumber = records.map(({ start, end }) => isNumber(head.slice(start, end)));
+function isOneColumnWithCommas(bytes: Uint8Array, records: CsvRecord[]): boolean {
+  const isWholeNumber = records.map(({ start, end }) => isNumber(textOf(bytes, start, end)));
   const first = isWholeNumber.indexOf(true);
   const numbers = records.filter((_, i) => isWholeNumber[i]);
   return (
@@ -60,7 +64,7 @@ function isOneColumnWithCommas(head: string, records: CsvRecord[]): boolean {
 }
 
 /** The delimiter that splits the most records into the same number of cells. */
-function chooseDelimiter(head: string, split: (delimiter: string) => CsvRecord[]): string {
+function chooseDelimiter(bytes: Uint8Array, split: (delimiter: string) => CsvRecord[]): string {
   let best = { delimiter: ",", count: 0 };
   for (const delimiter of DELIMITERS) {
     const records = split(delimiter);
@@ -68,77 +72,30 @@ function chooseDelimiter(head: string, split: (delimiter: string) => CsvRecord[]
     const [, count] = commonest(divided.map(({ cells }) => cells.length));
     const isRare = 2 * records.filter(({ cells }) => cells.length > 1).length < records.length;
     if (count > best.count && !isRare) best = { delimiter, count };
-    if (delimiter === "," && best.delimiter === "," && isOneColumnWithCommas(head, records)) {
+    if (delimiter === "," && best.delimiter === "," && isOneColumnWithCommas(bytes, records)) {
       return ";";
     }
   }
   return best.delimiter;
 }
 
-/** The index of the header among the records, or -1 if the data starts without one. */
-function findHeader(records: CsvRecord[], missing: ReadonlySet<string>): number {
-  const usualCells = usualCellsOf(records);
-  const isWord = (cell = ""): boolean =>
-    !missing.has(unwrap(cell).toLowerCase()) && !isNumber(cell);
-  const usual = records.filter(({ cells }) => cells.length === usualCells);
-  // The later half of the sample is clear of titles, however short the file.
-  const later = usual.slice(usual.length >> 1);
-  const numeric = Array.from({ length: usualCells }, (_, c) => c).filter((c) => {
-    const numbers = later.filter(({ cells }) => isNumber(cells[c])).length;
-    return numbers > 0 && numbers >= later.filter(({ cells }) => isWord(cells[c])).length;
-  });
-  if (numeric.length === 0) return records.indexOf(usual[0]);
-  const wordsIn = ({ cells }: CsvRecord): number => numeric.filter((c) => isWord(cells[c])).length;
-  const numbersIn = ({ cells }: CsvRecord): number =>
-    numeric.filter((c) => isNumber(cells[c])).length;
-  const isData = (record: CsvRecord): boolean =>
-    record.cells.length >= usualCells &&
-    wordsIn(record) === 0 &&
-    2 * filledCells(record) > filledCells(later[0]) &&
-    numbersIn(record) > 0;
-
-  // Of the records above the data, the fullest. Of equals the first, unless a gap follows it.
-  const firstData = records.findIndex(isData);
-  const [fullest] = commonest(later.map(filledCells));
-  let [header, bestRank] = [-1, 0];
-  records.slice(0, firstData < 0 ? 1 : firstData).forEach((record, i) => {
-    const isTitle = fullest !== 1 && filledCells(record) === 1 && unwrap(record.cells[0]) !== "";
-    const startsBlock = i > 0 && records[i - 1].end < record.start;
-    const leadsOn = record.end === records[i + 1]?.start;
-    const rank = isTitle ? 0 : filledCells(record) + wordsIn(record) - numbersIn(record);
-    if (rank > bestRank || (rank > 0 && rank === bestRank && startsBlock && leadsOn)) {
-      [header, bestRank] = [i, rank];
-    }
-  });
-  if (header >= 0 || (firstData === 0 && isPlainlyData(records[0]))) return header;
-  const { line } = records[Math.max(0, firstData)];
-  throw new InputError(
-    `Line ${line} holds numbers where column names were expected. Pass --header-line ${line} if ` +
-      "they are names, --header-line N if the names are on line N, or --header-line 0 if there are none.",
-  );
-}
-
-/** Names that are numbers count up, as years do, or as pandas does from 0. */
-function isPlainlyData({ cells }: CsvRecord): boolean {
-  const values = cells.map((cell) => readNumber(unwrap(cell))?.value ?? NaN);
-  if (values.some(Number.isNaN)) return false;
-  if (values.length === 1) return unwrap(cells[0]) !== "0";
-  return !values.every((value, c) => Number.isInteger(value) && (c === 0 || value > values[c - 1]));
-}
-
 export function findLayout(
-  text: string,
+  bytes: Uint8Array,
   options: ReadOptions,
   missing: ReadonlySet<string>,
 ): Layout {
   const { headerLine } = options;
-  const head = text.slice(0, SAMPLE_CHARACTERS);
+  const head = textOf(
+    bytes,
+    0,
+    Math.min(...["\n", "\r"].map((end) => pastLine(bytes, end, HEAD_BYTES))),
+  );
   const newline = head.includes("\r") && !head.replace(/"[^"]*"/g, "").includes("\n") ? "\r" : "\n";
   const declared = SEP_LINE.exec(head);
-  const from = declared ? { start: declared[0].length, line: 2 } : { start: 0, line: 1 };
+  const from = declared ? { start: pastLine(bytes, newline, 0), line: 2 } : { start: 0, line: 1 };
   const split = (delimiter: string): CsvRecord[] =>
-    sample(head, { delimiter, newline }, from, headerLine ?? 1);
-  const delimiter = options.delimiter ?? declared?.[1] ?? chooseDelimiter(head, split);
+    sample(bytes, { delimiter, newline }, from, headerLine ?? 1);
+  const delimiter = options.delimiter ?? declared?.[1] ?? chooseDelimiter(bytes, split);
 
   const records = split(delimiter);
   if (headerLine && records[0]?.line !== headerLine) {
@@ -151,18 +108,17 @@ export function findLayout(
     );
   }
 
+  records.forEach(checkQuotes);
+
   const index = headerLine === undefined ? findHeader(records, missing) : headerLine ? 0 : -1;
   const header: CsvRecord | undefined = records[index];
-  const hasUnits = records[index + 1]?.cells.every(
-    (cell) => UNIT.test(unwrap(cell)) && !isNumber(cell),
-  );
-  const first = index + (header && hasUnits ? 2 : 1);
+  const first = index + (header && isUnitsRow(records[index + 1]) ? 2 : 1);
   const usualCells = usualCellsOf(records.slice(first));
   return {
     delimiter,
     newline,
     header,
-    body: records[first] ?? { start: text.length, line: 0 },
+    body: records[first] ?? { start: bytes.length, line: 0 },
     width: header?.cells.length ?? usualCells,
     usualCells,
     skippedLines: records

@@ -5,16 +5,16 @@ import { plural } from "../words.js";
 import { MISSING_WORDS, readNumber, unwrap, type Mark } from "./cell.js";
 import { ColumnReader, type Column } from "./column.js";
 import { findLayout, type Layout, type ReadOptions } from "./layout.js";
-import { forEachRecord, type CsvRecord } from "./records.js";
+import { checkQuotes, forEachRecord, pastLine, type CsvRecord } from "./records.js";
 
 export interface Sheet {
   /** The whole file, from which rows are written back untouched. */
-  readonly text: string;
+  readonly bytes: Uint8Array;
   readonly layout: Layout;
   readonly decimal: Mark;
   readonly columns: Column[];
   readonly rows: number;
-  /** For each data row, its place in `text`, its first line, and how many cells it has. */
+  /** For each data row, its place in `bytes`, its first line, and how many cells it has. */
   readonly starts: Uint32Array;
   readonly ends: Uint32Array;
   readonly lines: Uint32Array;
@@ -29,19 +29,16 @@ const TOTAL_LABEL = /^(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|ит�
 /** A total may be this far, relatively, from the sum of the rounded cells above it. */
 const TOTAL_TOLERANCE = 0.01;
 
-function countLines(text: string, newline: string): number {
-  let count = 1;
-  for (let at = text.indexOf(newline); at >= 0; at = text.indexOf(newline, at + 1)) count++;
+function countLines(bytes: Uint8Array, newline: string): number {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at = pastLine(bytes, newline, at)) count++;
   return count;
 }
 
-function checkRecord({ cells, line, hasBadQuotes }: CsvRecord, layout: Layout): void {
+function checkRecord(record: CsvRecord, layout: Layout): void {
+  const { cells, line } = record;
   const { width, usualCells, header, delimiter } = layout;
-  if (hasBadQuotes) {
-    throw new InputError(
-      `Line ${line}: a quoted cell is never closed, or has a lone quote inside. Write one as "".`,
-    );
-  }
+  checkQuotes(record);
   if (cells.length === width) return;
   // Only spare delimiters on most rows are harmless. On one row they mean that its cells moved.
   const spare = cells.length > width ? cells.slice(width) : header?.cells.slice(cells.length);
@@ -78,19 +75,25 @@ function namesOf(headings: string[]): string[] {
   });
 }
 
-export function readSheet(text: string, options: ReadOptions = {}, onProgress?: OnProgress): Sheet {
+export function readSheet(
+  bytes: Uint8Array,
+  options: ReadOptions = {},
+  onProgress?: OnProgress,
+): Sheet {
   const { na = [], decimal } = options;
   const missing = new Set([...MISSING_WORDS, ...na.map((word) => word.trim().toLowerCase())]);
   const sentinels = na.flatMap((word) => readNumber(word.trim())?.value ?? []);
-  const layout = findLayout(text, options, missing);
+  const layout = findLayout(bytes, options, missing);
   const { header, width, delimiter } = layout;
-  if (header) checkRecord(header, layout);
   if (width > MAX_COLUMNS) {
     throw new LimitError(`The file has ${plural(width, "column")}; the limit is ${MAX_COLUMNS}.`);
   }
 
   const fewestCells = Math.max(1, Math.min(width, layout.usualCells));
-  const capacity = Math.min(countLines(text, layout.newline), Math.ceil(text.length / fewestCells));
+  const capacity = Math.min(
+    countLines(bytes, layout.newline),
+    Math.ceil(bytes.length / fewestCells),
+  );
   const readers = Array.from(
     { length: width },
     () => new ColumnReader(capacity, missing, sentinels),
@@ -105,12 +108,12 @@ export function readSheet(text: string, options: ReadOptions = {}, onProgress?: 
     ends[rows] = end;
     lines[rows] = line;
     widths[rows] = cells.length;
-    if (++rows % ROWS_PER_REPORT === 0) onProgress?.(end, text.length);
+    if (++rows % ROWS_PER_REPORT === 0) onProgress?.(end, bytes.length);
   };
 
   // Each record waits for the next, since the last may be a total.
   let last: CsvRecord | undefined;
-  forEachRecord(text, layout, layout.body, (record) => {
+  forEachRecord(bytes, layout, layout.body, (record) => {
     if (last) add(last);
     last = record;
     return true;
@@ -126,5 +129,5 @@ export function readSheet(text: string, options: ReadOptions = {}, onProgress?: 
   );
   const mark =
     decimal ?? columns.find((column) => column.mark)?.mark ?? (delimiter === ";" ? "," : ".");
-  return { text, layout, decimal: mark, columns, rows, starts, ends, lines, widths, totalLine };
+  return { bytes, layout, decimal: mark, columns, rows, starts, ends, lines, widths, totalLine };
 }

@@ -1,6 +1,6 @@
-// Splits text into records, and keeps each one's place in the file.
+// Splits a file into records, and keeps each one's place in the file.
 import Papa from "papaparse";
-import { InputError } from "../../index.js";
+import { InputError, LimitError } from "../../index.js";
 
 export interface Dialect {
   readonly delimiter: string;
@@ -9,6 +9,7 @@ export interface Dialect {
 }
 
 export interface Place {
+  /** In bytes. */
   readonly start: number;
   /** From 1, as an editor counts. */
   readonly line: number;
@@ -21,43 +22,72 @@ export interface CsvRecord extends Place {
   readonly hasBadQuotes: boolean;
 }
 
-/** Engines cannot hold a much longer string. */
-export const MAX_BYTES = 500_000_000;
+const MAX_BYTES = 1_000_000_000;
+/** Text is made a block at a time, as a whole file of it can take twice the room of its bytes. */
+const BLOCK_BYTES = 1 << 18;
 
-/** The text keeps its byte-order mark, to be written back. */
-export function decode(bytes: Uint8Array | ArrayBuffer): string {
+// A byte-order mark stays, to be written back.
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export function checkSize(bytes: number): void {
+  if (bytes <= MAX_BYTES) return;
+  throw new LimitError(
+    `The input is over the limit of ${MAX_BYTES / 1e9} GB. Split it into parts.`,
+  );
+}
+
+export function textOf(bytes: Uint8Array, start: number, end: number): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    return decoder.decode(bytes.subarray(start, end));
   } catch (cause) {
     throw new InputError('The file is not UTF-8 text. Save it as "CSV UTF-8".', { cause });
   }
 }
 
+/** The position after the first `newline` from `start`, or else the end of the file. */
+export function pastLine(bytes: Uint8Array, newline: string, start: number): number {
+  return bytes.indexOf(newline.charCodeAt(0), start) + 1 || bytes.length;
+}
+
 /** Visits the records that are not blank, until `visit` returns false. */
 export function forEachRecord(
-  text: string,
-  dialect: Dialect,
+  bytes: Uint8Array,
+  { delimiter, newline }: Dialect,
   from: Place,
   visit: (record: CsvRecord) => boolean,
 ): void {
-  const { delimiter, newline } = dialect;
-  // Papa Parse would drop the mark without counting it.
-  let origin = from.start;
-  while (text[origin] === Papa.BYTE_ORDER_MARK) origin++;
-  let [start, line] = [origin, from.line];
-  Papa.parse<string[]>(text.slice(origin), {
-    delimiter,
-    newline,
-    // Its fast mode splits the whole text into lines at once.
-    fastMode: false,
-    step({ data: cells, errors, meta }, parser) {
-      const end = origin + meta.cursor;
-      const record = { cells, start, end, line, hasBadQuotes: errors.length > 0 };
-      if (cells.some((cell) => cell.trim() !== "") && !visit(record)) parser.abort();
-      for (; start < end; line++) start = text.indexOf(newline, start) + 1 || end;
+  let { start, line } = from;
+  for (let size = BLOCK_BYTES; start < bytes.length;) {
+    const blockStart = start;
+    const blockEnd = pastLine(bytes, newline, start + size);
+    const text = textOf(bytes, start, blockEnd);
+    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline });
+    const hasQuotes = text.includes('"');
+    const faults = new Map(errors.toReversed().map(({ row, code }) => [row, code]));
+
+    for (let i = 0; i < data.length && start < blockEnd; i++) {
+      // A quoted cell runs on into the next block, which will start with its record.
+      if (faults.get(i) === "MissingQuotes" && blockEnd < bytes.length) break;
+      const cells = data[i];
+      const lines = hasQuotes ? cells.join("").split(newline).length : 1;
+      let end = start;
+      for (let n = 0; n < lines; n++) end = pastLine(bytes, newline, end);
+      const record = { cells, start, end, line, hasBadQuotes: faults.has(i) };
+      if ((record.hasBadQuotes || cells.some((cell) => cell.trim())) && !visit(record)) return;
       start = end;
-    },
-  });
+      line += lines;
+    }
+    if (blockEnd === bytes.length) return;
+    size = start === blockStart ? 2 * size : BLOCK_BYTES;
+  }
+}
+
+export function checkQuotes({ hasBadQuotes, line }: CsvRecord): void {
+  if (hasBadQuotes) {
+    throw new InputError(
+      `Line ${line}: a quoted cell is never closed, or has a lone quote inside. Write one as "".`,
+    );
+  }
 }
 
 /** The cells of the one record that starts `text`. */

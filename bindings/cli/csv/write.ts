@@ -1,16 +1,16 @@
 // Writes rows back by copying their text, so every cell, quote and line ending stays as it was.
 import { unwrap } from "./cell.js";
 import type { Sheet } from "./read.js";
-import { splitRecord } from "./records.js";
+import { splitRecord, textOf } from "./records.js";
 
 /** Columns to append, by name. NaN is written as an empty cell. */
 export type Extras = Record<string, (row: number) => number | string>;
 
-const CHUNK_CHARACTERS = 1 << 20;
+const CHUNK_CHARACTERS = 1 << 16;
 
 /** The text of one row's cells. */
-export function cellsOf({ text, layout, starts, ends }: Sheet, row: number): string[] {
-  return splitRecord(text.slice(starts[row], ends[row]), layout).map(unwrap);
+export function cellsOf({ bytes, layout, starts, ends }: Sheet, row: number): string[] {
+  return splitRecord(textOf(bytes, starts[row], ends[row]), layout).map(unwrap);
 }
 
 function unusedName(name: string, { columns }: Sheet): string {
@@ -26,7 +26,7 @@ export function* writeRows(
   keep: (row: number) => boolean,
   extras: Extras = {},
 ): Generator<string> {
-  const { text, layout, decimal, starts, ends, widths } = sheet;
+  const { bytes, layout, decimal, starts, ends, widths } = sheet;
   const { delimiter, header, body } = layout;
   const fullWidth = Math.max(layout.width, layout.usualCells);
   const format = (value: number | string): string => {
@@ -40,18 +40,19 @@ export function* writeRows(
     width: number,
     cells: (number | string)[],
   ): string => {
-    if (cells.length === 0) return text.slice(start, end);
-    let stop = end;
+    const text = textOf(bytes, start, end);
+    if (cells.length === 0) return text;
+    let stop = text.length;
     while (text[stop - 1] === "\n" || text[stop - 1] === "\r") stop--;
     const added = delimiter.repeat(1 + fullWidth - width) + cells.map(format).join(delimiter);
-    return text.slice(start, stop) + added + text.slice(stop, end);
+    return text.slice(0, stop) + added + text.slice(stop);
   };
 
-  let chunk = text.slice(0, (header ?? body).start);
+  let chunk = textOf(bytes, 0, (header ?? body).start);
   if (header) {
     const names = Object.keys(extras).map((name) => unusedName(name, sheet));
     chunk += extend(header.start, header.end, layout.width, names);
-    chunk += text.slice(header.end, body.start);
+    chunk += textOf(bytes, header.end, body.start);
   }
   const getters = Object.values(extras);
   for (let row = 0; row < sheet.rows; row++) {
