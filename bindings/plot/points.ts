@@ -57,7 +57,8 @@ function labelsOf(judgement: Judgement | undefined, rows: number): ArrayLike<num
   if (!isVector(given)) reject("result", judgement, "one with an inlierMask or labels");
   checkLength("The result", given.length, rows);
   const copy = new Int32Array(given as ArrayLike<number>);
-  if (copy.some((label) => label >= rows)) reject("labels", given, "indices of structures, or -1");
+  if (labels && copy.some((label) => label >= rows))
+    reject("labels", given, "indices of structures, or -1");
   return labels ? copy : copy.map((isInlier) => (isInlier ? 0 : -1));
 }
 

@@ -27,6 +27,8 @@ export const HEIGHT = 340;
 
 /** Without the characters that XML forbids, so that any label can go into an SVG. */
 export function plainText(text: string): string {
+  // Vega looks titles up in a plain object, and so fails on "constructor". It trims the space.
+  if (text in Object.prototype) return `${text} `;
   return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ");
 }
 
