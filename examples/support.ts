@@ -7,10 +7,12 @@ import Papa from "papaparse";
 import { parse, View } from "vega";
 import { compile } from "vega-lite";
 
+export const datasetUrl = (name: string): URL =>
+  new URL(`../data/${name}`, import.meta.resolve("vega-datasets"));
+
 /** A JSON or CSV file of the `vega-datasets` package. */
 export function readDataset<T = Record<string, unknown>[]>(name: string): T {
-  const url = new URL(`../data/${name}`, import.meta.resolve("vega-datasets"));
-  const text = readFileSync(url, "utf8");
+  const text = readFileSync(datasetUrl(name), "utf8");
   if (name.endsWith(".json")) return JSON.parse(text) as T;
   return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data as T;
 }

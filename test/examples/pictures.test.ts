@@ -1,0 +1,45 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+
+function runExample(name) {
+  const folder = mkdtempSync(join(tmpdir(), "inlier-example-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const args = ["--import", "tsx", `examples/${name}.ts`, folder];
+  const printed = execFileSync(process.execPath, args, { encoding: "utf8" });
+  return {
+    svg: readFileSync(join(folder, `${name}.svg`), "utf8"),
+    numbers: (pattern) => [...printed.matchAll(pattern)].map(([, number]) => Number(number)),
+  };
+}
+
+test("RANSAC predicts the typical test row better than least squares", () => {
+  const { svg, numbers } = runExample("ransac-vs-least-squares");
+  const [ransac, leastSquares] = numbers(/median error (\S+)/g);
+  expect(ransac).toBeLessThan(leastSquares / 3);
+  expect(svg).toContain(">Least squares<");
+});
+
+test("five lines come out of the clutter", () => {
+  const { svg, numbers } = runExample("five-lines");
+  const slopes = numbers(/slope (\S+)/g).sort((a, b) => a - b);
+  expect(slopes).toEqual([-0.65, -0.48, 0.1, 0.35, 0.8].map((slope) => expect.closeTo(slope, 1)));
+  expect(svg).toContain(">Structure 5<");
+});
+
+test("each detector removes long delays", () => {
+  const { svg, numbers } = runExample("remove-outliers");
+  const [before, ...after] = numbers(/mean delay (\S+)/g);
+  expect(after.map((delay) => delay < before)).toEqual([true, true, true, true, true]);
+  expect(svg).toContain("the fences at -38 and 42");
+});
+
+test("the mean beats random draws on the volcano", () => {
+  const { svg, numbers } = runExample("baselines");
+  const [random, mean] = numbers(/RMSE (\S+)/g);
+  expect(Math.abs(random - 35)).toBeLessThan(3);
+  expect(mean).toBeCloseTo(20.2);
+  expect(svg).toContain(">Random baseline<");
+});
