@@ -12,6 +12,8 @@ const CANDIDATE_COST = 4;
 
 /** Moving the ball costs about this many scans, so it moves once it has missed as many. */
 const MAX_MISSED = 16.0;
+/** In steps: five standard deviations of the rounding error of a distance. */
+const USUAL_ERROR = 2.0;
 /** With this many, few of the nearest points share a pile, so the bound is tight. */
 const PILES_PER_NEIGHBOUR = 4;
 
@@ -50,9 +52,9 @@ function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64
   const row = coarse.minima + <usize>(4 * q * coarse.quartets);
   const norm = <f64>getI32(coarse.norms, q);
 
-  // Collect by coarse distance. The bound may be short by one rounding error, and a point by another.
+  // Collect by coarse distance. The bound is seldom far short, but a point may be by all the slack.
   const slack = roundingError(search.cols);
-  const reach = sqrt(coarseBound(search, row, coarse.quartets, norm)) + 2.0 * slack;
+  const reach = sqrt(coarseBound(search, row, coarse.quartets, norm)) + slack + USUAL_ERROR;
   const limit = i32x4.splat(<i32>min(reach * reach - norm + 2.0, <f64>i32.MAX_VALUE));
   search.found = 0;
   for (let first = 0, at = row; first < coarse.quartets; first += STRIDE, at += 64) {
