@@ -2,8 +2,18 @@
 // then float64 distances to the few that these cannot rule out.
 import { f64Address, getI32, setF64, setI32 } from "../memory";
 import { keepNearest, selectDistance, TIE, writeList } from "./candidates";
-import { Coarse, placeBall, QUERIES, roundingError, roundRow, stepsOf, STRIDE } from "./coarse";
+import {
+  BLOCK,
+  Coarse,
+  placeBall,
+  QUERIES,
+  roundingError,
+  roundRow,
+  stepsOf,
+  STRIDE,
+} from "./coarse";
 import { bitsUnder, coarseQuery, collectBlock, measureAll } from "./coarse-distances";
+import { pileNextBlock, PILES, readPiles } from "./piles";
 import { measurePoints, Search } from "./search";
 import { findInTree } from "./tree";
 
@@ -14,61 +24,68 @@ const CANDIDATE_COST = 4;
 const MAX_MISSED = 16.0;
 /** In steps: five standard deviations of the rounding error of a distance. */
 const USUAL_ERROR = 2.0;
-/** With this many, few of the nearest points share a pile, so the bound is tight. */
-const PILES_PER_NEIGHBOUR = 4;
+/** With this many, few of the nearest points share a hand, so the bound is tight. */
+const HANDS_PER_NEIGHBOUR = 4;
 
 /**
- * A coarse distance that k + 1 points are within. The quartets are dealt into a few times that many
- * piles, and it is the (k + 1)-th smallest of the piles' minima.
+ * A coarse distance that k + 1 points are within. The minima in `row` are dealt into a few times that many
+ * hands, and it is the (k + 1)-th smallest of the hands' minima.
  */
-function coarseBound(search: Search, row: usize, quartets: i32, norm: f64): f64 {
-  const piles = min((PILES_PER_NEIGHBOUR * search.k + STRIDE) & -STRIDE, quartets);
-  const end = row + <usize>(4 * quartets);
-  for (let pile = 0; pile < piles; pile += STRIDE) {
+function coarseBound(search: Search, row: usize, length: i32, norm: f64): f64 {
+  const hands = min((HANDS_PER_NEIGHBOUR * search.k + STRIDE) & -STRIDE, length);
+  const end = row + <usize>(4 * length);
+  for (let hand = 0; hand < hands; hand += STRIDE) {
     let a = i32x4.splat(i32.MAX_VALUE);
     let b = a;
     let c = a;
     let d = a;
-    for (let at = row + <usize>(4 * pile); at < end; at += <usize>(4 * piles)) {
+    for (let at = row + <usize>(4 * hand); at < end; at += <usize>(4 * hands)) {
       a = i32x4.min_s(a, v128.load(at));
       b = i32x4.min_s(b, v128.load(at, 16));
       c = i32x4.min_s(c, v128.load(at, 32));
       d = i32x4.min_s(d, v128.load(at, 48));
     }
-    const least = search.candidates + <usize>(4 * pile);
+    const least = search.candidates + <usize>(4 * hand);
     v128.store(least, a);
     v128.store(least, b, 16);
     v128.store(least, c, 32);
     v128.store(least, d, 48);
   }
-  for (let i = 0; i < piles; i++)
+  for (let i = 0; i < hands; i++)
     setF64(search.distances, i, <f64>getI32(search.candidates, i) + norm);
-  search.found = piles;
-  return piles > search.k ? selectDistance(search, search.k) : Infinity;
+  search.found = hands;
+  return hands > search.k ? selectDistance(search, search.k) : Infinity;
 }
 
 /** Like `findInTree`, for the q-th query of those just measured. */
 function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64 {
   const row = coarse.minima + <usize>(4 * q * coarse.quartets);
+  const length = coarse.piles ? PILES : coarse.quartets;
+  if (coarse.piles) readPiles(coarse, q, row);
   const norm = <f64>getI32(coarse.norms, q);
 
   // Collect by coarse distance. The bound is seldom far short, but a point may be by all the slack.
   const slack = roundingError(search.cols);
-  const reach = sqrt(coarseBound(search, row, coarse.quartets, norm)) + slack + USUAL_ERROR;
+  const reach = sqrt(coarseBound(search, row, length, norm)) + slack + USUAL_ERROR;
   const limit = i32x4.splat(<i32>min(reach * reach - norm + 2.0, <f64>i32.MAX_VALUE));
   search.found = 0;
-  for (let first = 0, at = row; first < coarse.quartets; first += STRIDE, at += 64) {
+  for (let first = 0, at = row; first < length; first += STRIDE, at += 64) {
     let near = inline.always(
       bitsUnder(v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48), limit),
     );
-    // Four bits in a row are the quartets of one block.
+    for (; coarse.piles && near; near &= near - 1) {
+      for (let block = first + ctz(near); block * BLOCK < search.count; block += PILES) {
+        collectBlock(search, coarse, coarseQuery(coarse, q), block, limit);
+      }
+    }
+    // Otherwise four bits in a row are the quartets of one block.
     for (; near; near &= ~(0xf << (ctz(near) & ~3))) {
       collectBlock(search, coarse, coarseQuery(coarse, q), (first + ctz(near)) >> 2, limit);
     }
   }
 
   // Measure the candidates exactly, or leave the query to the tree if they cannot settle it.
-  const surplus = max(search.found - PILES_PER_NEIGHBOUR * search.k, 0);
+  const surplus = max(search.found - HANDS_PER_NEIGHBOUR * search.k, 0);
   if (CANDIDATE_COST * surplus <= search.count) {
     coarse.missed += <f64>(CANDIDATE_COST * surplus) / <f64>search.count;
     measurePoints(search, query, search.candidates, search.found, search.distances);
@@ -107,7 +124,12 @@ export function searchAllPairs(
         const query = f64Address(queries, (done + q) * cols);
         setI32(coarse.norms, q, roundRow(coarse, cols, query, 8, -2, coarseQuery(coarse, q), 8));
       }
-      measureAll(coarse, some);
+      // Piles serve only while whole blocks of the points arrive in order.
+      const isNext =
+        f64Address(queries, done * cols) == f64Address(search.rows, coarse.piled * cols);
+      if (!isNext || some < QUERIES) coarse.piles = 0;
+      if (coarse.piles) pileNextBlock(coarse, search.count);
+      else measureAll(coarse, some);
     }
     const ranked = findAmongAll(search, coarse, f64Address(queries, done * cols), done % QUERIES);
     lists = writeList(search, ranked, lists, f64Address(radii, done));

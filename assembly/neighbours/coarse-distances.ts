@@ -12,15 +12,28 @@ function addDots(sum: v128, points: v128, query: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(points, query));
 }
 
+export function lower(at: usize, values: v128): void {
+  v128.store(at, i32x4.min_s(v128.load(at), values));
+}
+
 function leastOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
   return i32x4.min_s(i32x4.min_s(a, b), i32x4.min_s(c, d));
 }
 
 /**
  * |p|² - 2 p·q for a block of points and two queries, which share every load. Of each quartet,
- * the points that share a lane, only the least is written.
+ * the points that share a lane, only the least is written. Unless `mirror` is 0, each point's
+ * entry there is lowered to its whole distance from either query, whose `norms` are given.
  */
-function measureBlock(points: usize, pairs: i32, query: usize, out: usize, outStep: usize): void {
+export function measureBlock(
+  points: usize,
+  pairs: i32,
+  query: usize,
+  out: usize,
+  outStep: usize,
+  mirror: usize,
+  norms: usize,
+): void {
   let a0 = v128.load(points);
   let a1 = v128.load(points, 16);
   let a2 = v128.load(points, 32);
@@ -50,6 +63,13 @@ function measureBlock(points: usize, pairs: i32, query: usize, out: usize, outSt
   } while (query < end);
   v128.store(out, leastOfFour(a0, a1, a2, a3));
   v128.store(out + outStep, leastOfFour(b0, b1, b2, b3));
+  if (!mirror) return;
+  const normA = v128.load32_splat(norms);
+  const normB = v128.load32_splat(norms, 4);
+  lower(mirror, i32x4.min_s(i32x4.add(a0, normA), i32x4.add(b0, normB)));
+  lower(mirror + 16, i32x4.min_s(i32x4.add(a1, normA), i32x4.add(b1, normB)));
+  lower(mirror + 32, i32x4.min_s(i32x4.add(a2, normA), i32x4.add(b2, normB)));
+  lower(mirror + 48, i32x4.min_s(i32x4.add(a3, normA), i32x4.add(b3, normB)));
 }
 
 /** Fills the minima of the queries that have been rounded. */
@@ -61,7 +81,7 @@ export function measureAll(coarse: Coarse, queries: i32): void {
   let block = coarse.blocks;
   for (let at = coarse.minima, last = at + rowBytes; at < last; at += 16) {
     for (let query = first, out = at; query < end; query += <usize>(8 * pairs)) {
-      inline.always(measureBlock(block, pairs, query, out, rowBytes));
+      inline.always(measureBlock(block, pairs, query, out, rowBytes, 0, 0));
       out += 2 * rowBytes;
     }
     block += <usize>(pairs + 1) * PAIR_BYTES;

@@ -12,7 +12,7 @@ export const BLOCK = 16;
 export const STRIDE = 16;
 export const PAIR_BYTES: usize = <usize>(4 * BLOCK);
 /** Queries share each block while it is in the first-level cache. */
-export const QUERIES = 16;
+export const QUERIES = BLOCK;
 /** In steps. Twice a coordinate fits 16 bits, and a squared distance 31. */
 const BALL_STEPS = 16000.0;
 /**
@@ -40,6 +40,9 @@ export class Coarse {
   /** For each query: the least coarse distance in each quartet, less its own squared norm. */
   minima!: usize;
   norms!: usize;
+  /** See piles.ts; 0 when not in use. They are complete for the points before `piled`. */
+  piles!: usize;
+  piled!: i32;
 }
 
 export function stepsOf(coarse: Coarse, distance: f64): f64 {
@@ -111,6 +114,7 @@ export function placeBall(search: Search, coarse: Coarse, query: usize, radius: 
   const radii = min(max(BALL_RADII / <f64>cols, MIN_BALL_RADII), MAX_BALL_RADII);
   coarse.ball = max(radius * radii, MIN_BALL);
   coarse.missed = 0.0;
+  if (coarse.piled > 0) coarse.piles = 0;
   for (let point = 0; point < 4 * coarse.quartets; point++) {
     const block = coarse.blocks + <usize>((point / BLOCK) * (pairs + 1)) * PAIR_BYTES;
     const out = block + PAIR_BYTES + <usize>(4 * (point % BLOCK));

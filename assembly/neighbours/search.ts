@@ -26,6 +26,8 @@ export class Search {
   reaches!: usize;
   /** Tiles of four points, each tile column by column. */
   points!: usize;
+  /** During a fit, the same points as rows, which are its queries too. Otherwise 0. */
+  rows!: usize;
   /** For each inner node and column: the lows of both children, then their highs. */
   boxes!: usize;
 
@@ -78,12 +80,23 @@ export function beginSearch(workspace: usize, index: usize, count: i32, cols: i3
   search.distances = search.stack + STACK_BYTES;
   search.spare = f64Address(search.distances, count + SPARE_CANDIDATES);
   search.candidates = f64Address(search.spare, count + SPARE_CANDIDATES);
+  search.rows = 0;
   search.lastBound = Infinity;
 }
 
 /** The address of a point's first value. The next ones follow every `TILE_STEP` bytes. */
 export function pointAt(search: Search, point: i32): usize {
   return f64Address(search.points, (point & ~3) * search.cols + (point & 3));
+}
+
+export function useRows(workspace: usize, rows: usize): void {
+  changetype<Search>(workspace).rows = rows;
+}
+
+/** A row spans fewer cache lines than the same point in a tile. */
+function listedPoint(search: Search, list: usize, i: i32): usize {
+  const point = getI32(list, i);
+  return search.rows ? f64Address(search.rows, point * search.cols) : pointAt(search, point);
 }
 
 export function addSquare(sum: v128, a: v128, b: v128): v128 {
@@ -102,15 +115,16 @@ export function measurePoints(
   count: i32,
   out: usize,
 ): void {
-  const end = <usize>search.cols * TILE_STEP;
+  const step: usize = search.rows ? 8 : TILE_STEP;
+  const end = <usize>search.cols * step;
   for (let i = 0, last = count - 1; i < count; i += 4) {
-    const a = pointAt(search, getI32(list, i));
-    const b = pointAt(search, getI32(list, min(i + 1, last)));
-    const c = pointAt(search, getI32(list, min(i + 2, last)));
-    const d = pointAt(search, getI32(list, min(i + 3, last)));
+    const a = inline.always(listedPoint(search, list, i));
+    const b = inline.always(listedPoint(search, list, min(i + 1, last)));
+    const c = inline.always(listedPoint(search, list, min(i + 2, last)));
+    const d = inline.always(listedPoint(search, list, min(i + 3, last)));
     let low = f64x2.splat(0.0);
     let high = low;
-    for (let at: usize = 0, column = 0; at < end; at += TILE_STEP, column++) {
+    for (let at: usize = 0, column = 0; at < end; at += step, column++) {
       const value = getSplat(query, column);
       low = addSquare(low, v128.load64_lane(b + at, v128.load64_zero(a + at), 1), value);
       high = addSquare(high, v128.load64_lane(d + at, v128.load64_zero(c + at), 1), value);

@@ -41,6 +41,17 @@ describe.each(Object.entries(SHAPES))("%s", (_, make) => {
   });
 });
 
+test.each([
+  ["gaussian", 4096, () => normal()],
+  ["tied", 4507, () => below(3)],
+  ["far apart", 4113, (row) => 1e6 * (row % 2) + normal()],
+])("a wide, %s fit, which measures each pair once, agrees with the tree", (_, rows, make) => {
+  const X = range(rows, (row) => range(17, () => make(row)));
+  const fit = localOutlierFactor(X);
+  // One row at a time always goes through the tree.
+  expect(X.map((row) => fit.scoreOne(row))).toEqual([...fit.scores]);
+});
+
 test("ties that rounding has broken still count", () => {
   const grid = range(150, (i) => [i % 15, Math.floor(i / 15)]);
   const decimal = grid.map((row) => row.map((x) => 100 + 0.1 * x));

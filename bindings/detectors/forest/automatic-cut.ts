@@ -2,6 +2,7 @@
 // So the data says how many to flag: the rows with a high score and a value that is extreme for its
 // column, and for every group in that column that is as compact as the main one.
 import type { Random } from "../../data/random.js";
+import { judgeRows } from "../../data/rows.js";
 import { columnPointer, gatherRows, listAllRows, type Columns } from "../../wasm/columns.js";
 import { log } from "../../wasm/math.js";
 import type { Scratch } from "../../wasm/scratch.js";
@@ -108,24 +109,22 @@ function findSuspects(scratch: Scratch, data: Columns, scores: Series, random: R
   );
 
   const extreme = zFor(EXTREME_LEVEL / cols);
-  const groups: Bell[][] = [];
-  const suspects: Suspect[] = [];
-  for (let row = 0; row < rows; row++) {
-    const score = scratch.getF64(scores.pointer, row);
-    if (score <= ORDINARY_SCORE) continue;
-    let highest = 0;
-    for (let c = 0; c < cols; c++) {
-      const value = scratch.getF64(columnPointer(data, c), row);
+  const high = judgeRows(scratch, scores.pointer, rows, ORDINARY_SCORE, []).outliers;
+  const highest = new Map<number, number>();
+  for (let c = 0; c < cols; c++) {
+    const column = columnPointer(data, c);
+    const { center, sigma } = bells[c];
+    let groups: Bell[] | undefined;
+    for (const row of high) {
+      const value = scratch.getF64(column, row);
+      if (Math.abs(value - center) <= extreme * sigma) continue;
       let z = zOf(value, bells[c]);
-      if (z <= extreme) continue;
-      for (const group of (groups[c] ??= groupsOf(scratch, sample, bells, c))) {
-        z = Math.min(z, zOf(value, group));
-      }
-      highest = Math.max(highest, z);
+      groups ??= groupsOf(scratch, sample, bells, c);
+      for (const group of groups) z = Math.min(z, zOf(value, group));
+      if (z > (highest.get(row) ?? extreme)) highest.set(row, z);
     }
-    if (highest > extreme) suspects.push({ score, z: highest });
   }
-  return suspects;
+  return Array.from(highest, ([row, z]) => ({ score: scratch.getF64(scores.pointer, row), z }));
 }
 
 /** The suspects that are too many or too extreme for chance (Benjamini and Hochberg, 1995). */

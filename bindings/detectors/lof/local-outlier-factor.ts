@@ -78,8 +78,7 @@ export function localOutlierFactor(
     const shape = { count, cols, neighbors: chooseNeighbors(count, checked.neighbors) };
     const index = new PointIndex(scratch, shape);
     const order = index.build(points, copies, 1);
-    index.readPoints(points);
-    index.prepareFor(count);
+    index.prepareForFit(points);
     const { factors, dimension } = fitFactors(scratch, index, points, checked.onProgress);
 
     // From the points' order back to the distinct rows', and on to every copy.

@@ -31,6 +31,12 @@ const TREE_TRIALS = 16;
 const TREE_COST = 16;
 const ALL_PAIRS_OVERHEAD = 8;
 
+/**
+ * Where measuring each pair once pays. It takes 1 KiB a row, and rescans a tenth of the points for
+ * each query, which costs as much as it saves once they outgrow the cache.
+ */
+const PILING = { minRows: 4096, maxRows: 32_768, minCols: 16, maxNeighbors: 50 };
+
 /** An index in Wasm memory. See assembly/neighbours/search.ts. */
 export class PointIndex {
   /** The search's state, which every neighbour kernel takes. */
@@ -93,6 +99,18 @@ export class PointIndex {
     const { scratch, shape } = this;
     this.coarse = scratch.reserve(scratch.kernels.coarseBytes(shape.count, shape.cols));
     scratch.kernels.beginCoarse(this.workspace, this.coarse);
+  }
+
+  /** Gets ready for the points themselves as the queries, in order, and writes them to `rows`. */
+  prepareForFit(rows: Pointer): void {
+    const { scratch, workspace } = this;
+    const { count, cols, neighbors } = this.shape;
+    scratch.kernels.useRows(workspace, this.readPoints(rows));
+    this.prepareFor(count);
+    const { minRows, maxRows, minCols, maxNeighbors } = PILING;
+    if (!this.coarse || cols < minCols || neighbors > maxNeighbors) return;
+    if (count < minRows || count > maxRows) return;
+    scratch.kernels.usePiles(this.coarse, scratch.reserve(scratch.kernels.pileBytes(count)), count);
   }
 
   /** Searches for at least one of `count` queries, and writes their radii. Replaces the last batch. */
