@@ -27,7 +27,7 @@ function series(rows: number): [Float64Array, Float64Array] {
 
 /** The ceiling: threads that make the same small fit again and again, and exchange nothing. */
 function plainThreads(): Comparison {
-  const fits = 20_000;
+  const fits = 10_000;
   const code = `
     const { parentPort, workerData } = require("node:worker_threads");
     const { ransacRegression } = require("inlier");
@@ -50,9 +50,9 @@ function plainThreads(): Comparison {
 }
 
 function largeJobs(): Comparison {
-  const tables = Array.from({ length: 4 * threads }, () => random.normalMatrix(20_000, 6));
+  const tables = Array.from({ length: 4 * threads }, () => random.normalMatrix(10_000, 6));
   return {
-    title: `${tables.length} LOF fits of 20,000 × 6`,
+    title: `${tables.length} LOF fits of 10,000 × 6`,
     alone: () => tables.map((X) => localOutlierFactor(X)),
     shared: () => Promise.all(tables.map((X) => pool.localOutlierFactor(X))),
   };
@@ -97,6 +97,7 @@ const [filter = ""] = process.argv.slice(2);
 for (const prepare of [plainThreads, largeJobs, largeForests, splitRows, smallFits]) {
   if (prepare !== plainThreads && !prepare.name.includes(filter)) continue;
   const { title, alone, shared } = prepare();
+  console.error(title);
   // This also warms both sides up.
   if (!isDeepStrictEqual(await alone(), await shared()))
     throw new Error(`${title}: results differ`);
