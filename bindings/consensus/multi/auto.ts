@@ -67,6 +67,6 @@ export function searchAutomatically(job: Job): void {
     // The loop draws far more samples, which a model with many unknowns needs.
     const last = structures.length === before && bestOfFreeRows(job, scene.threshold);
     if (last) scene.offer(last);
-    scene.settle();
+    if (structures.length > before) scene.settle();
   }
 }

@@ -12,7 +12,11 @@ export interface Footprint {
 }
 
 const MAX_REFITS = 10;
-const SETTLED_GAIN = 1e-3;
+/** A refit that gains less than this share is the last. */
+const SETTLED_GAIN = 0.001;
+/** So is one that gains less than this share on this many rows, where no single row matters. */
+const ROUGH_GAIN = 0.02;
+const MANY_ROWS = 16_384;
 
 export function measure(all: Evidence<Fitted>, model: Fitted, threshold: number): Footprint {
   const count = all.list(model, Math.min(FLANK * threshold, Number.MAX_VALUE));
@@ -42,6 +46,7 @@ export function improve(
   limit = Infinity,
 ): Footprint {
   const { scratch, geometry, data, listed } = all;
+  const tolerance = all.rows < MANY_ROWS ? SETTLED_GAIN : ROUGH_GAIN;
   let best = start;
   let gain = gainUnder(start, ceiling);
   for (let refits = 0; refits < MAX_REFITS; refits++) {
@@ -57,7 +62,7 @@ export function improve(
     const before = gain;
     gain = gainUnder(next, ceiling);
     if (gain >= before) best = next;
-    if (gain <= before * (1 + SETTLED_GAIN)) break;
+    if (gain <= before * (1 + tolerance)) break;
   }
   return best;
 }
