@@ -175,6 +175,12 @@ test.each([
   ).toThrow(error);
 });
 
+test("trials are limited by the columns too", () => {
+  const call = () =>
+    multiRansac([range(100), range(100)], lineModel, { threshold, maxTrials: 500_001 });
+  expect(call).toThrow(/the limit for 100 columns is 500000/);
+});
+
 test("j-linkage refuses more than 5,000 rows", () => {
   const points = { data: new Float64Array(2 * 5001), cols: 2 };
   expect(() => multiRansac(points, lineModel, { threshold, method: "j-linkage" })).toThrow(

@@ -9,8 +9,9 @@ import {
 import { Random } from "../../data/random.js";
 import { makeResult } from "../../data/result.js";
 import { restoreIndices } from "../../data/rows.js";
+import type { Table } from "../../data/table.js";
 import type { Matrix } from "../../data/types.js";
-import { InputError } from "../../errors.js";
+import { InputError, LimitError } from "../../errors.js";
 import { checkEnoughRows } from "../../regression/problem.js";
 import { withScratch } from "../../wasm/scratch.js";
 import { Evidence } from "../evidence.js";
@@ -28,6 +29,8 @@ import { searchSequentially } from "./sequential.js";
 import type { MultiRansacMethod, MultiRansacOptions, MultiRansacResult } from "./types.js";
 
 const MAX_TRIALS = 1_000_000;
+/** A round holds all its hypotheses, and each grows with the columns. */
+const MAX_TRIAL_VALUES = 50_000_000;
 const MAX_KEEP = 10_000;
 const CHECKS = {
   ...MODEL_CHECKS,
@@ -46,6 +49,28 @@ const SEARCHES = {
   "j-linkage": searchByLinkage,
 };
 
+function checkMethod<P>(
+  { rows, cols }: Table,
+  model: Model<P>,
+  { method = "auto", maxTrials, keep, bandwidth }: Partial<MultiRansacOptions<P>>,
+): void {
+  if (method === "j-linkage") checkLinkageLimits(rows, maxTrials);
+  if (maxTrials && maxTrials * cols > MAX_TRIAL_VALUES) {
+    const limit = Math.floor(MAX_TRIAL_VALUES / cols);
+    throw new LimitError(
+      `maxTrials: received ${maxTrials}; the limit for ${cols} columns is ${limit}.`,
+    );
+  }
+  if (method === "mean-shift" && !model.embed) {
+    throw new InputError('model has no embed; expected one for the method "mean-shift".');
+  }
+  if (method !== "mean-shift" && (keep ?? bandwidth)) {
+    throw new InputError(
+      `method: received "${method}"; expected "mean-shift" with keep or bandwidth.`,
+    );
+  }
+}
+
 /** Finds every structure that the model describes, and how many there are. */
 export function multiRansac<P>(
   points: Matrix,
@@ -56,15 +81,7 @@ export function multiRansac<P>(
   const threshold = requireThreshold(checked);
   const { method = "auto", count = Infinity, maxTrials, keep, bandwidth } = checked;
   const table = pointsTable(points, model);
-  if (method === "j-linkage") checkLinkageLimits(table.rows, maxTrials);
-  if (method === "mean-shift" && !model.embed) {
-    throw new InputError('model has no embed; expected one for the method "mean-shift".');
-  }
-  if (method !== "mean-shift" && (keep ?? bandwidth)) {
-    throw new InputError(
-      `method: received "${method}"; expected "mean-shift" with keep or bandwidth.`,
-    );
-  }
+  checkMethod(table, model, checked);
 
   return withScratch((scratch) => {
     const { data, dropped } = loadColumns(scratch, [table], checked.missing);
@@ -77,17 +94,11 @@ export function multiRansac<P>(
 
     // Copies of a row would pass for a structure, unless one row is all that a model describes.
     const rows = shuffledRows(scratch, data, geometry.minimalSize === 1, random);
-    const scene = new Scene(new Evidence(scratch, geometry, rows), threshold, shape.scattersWidely);
+    const searched = new Evidence(scratch, geometry, rows);
+    const scene = new Scene(searched, threshold, sampleSize, shape.scattersWidely);
     const progress = new Progress(checked.onProgress);
-    const job: Job = {
-      scene,
-      random,
-      start: shape.strategy.start,
-      sampleSize,
-      maxTrials,
-      count,
-      progress,
-    };
+    const { start } = shape.strategy;
+    const job: Job = { scene, random, start, sampleSize, maxTrials, count, progress };
     const embed = (fitted: Fitted): number[] => model.embed?.(shape.params(fitted)) ?? [];
     let clustered: Fitted[] | undefined;
     if (method === "mean-shift") clustered = searchByModes(job, { keep, bandwidth, embed });

@@ -28,9 +28,10 @@ export class Scene {
   constructor(
     readonly all: Evidence<Fitted>,
     readonly threshold: number,
+    sampleSize: number,
     private readonly scattersWidely: boolean,
   ) {
-    this.probeRows = Math.max(PROBE_ROWS, PROBE_ROWS_PER_UNKNOWN * all.geometry.minimalSize);
+    this.probeRows = Math.max(PROBE_ROWS, PROBE_ROWS_PER_UNKNOWN * sampleSize);
     this.claims = new Int32Array(all.rows);
     this.shadows = new Int32Array(all.rows);
     this.isFree = new Float64Array(all.rows).fill(1);
