@@ -28,6 +28,7 @@ const AFFORDABLE_UNKNOWNS = 6;
 /** The shares of a normal distribution's 3σ band that lie within a sixth and a half of it. */
 const NORMAL_CORE = { width: 1 / 6, share: 0.384 };
 const NORMAL_BODY = { width: 1 / 2, share: 0.869 };
+const CLEAR_SIGMAS = 3;
 
 const EFFORT: Effort = {
   trigger: 1,
@@ -48,9 +49,9 @@ function trialBudget(evidence: LinearEvidence, { model, cut, floor }: Structure)
   // A band that stands well clear of many outliers is the structure, unless it has a sharp core.
   const outside = evidence.rows - inside;
   const flanks = evidence.count(model, SHARPNESS * cut) - inside;
-  if (outside >= inside / 10 && flanks < outside / 4 && core < 3) return 0;
+  if (outside >= inside / 10 && flanks < outside / 4 && core < CLEAR_SIGMAS) return 0;
 
-  const looksNormal = Math.abs(core) < 2 && Math.abs(sigmasOver(NORMAL_BODY)) < 2;
+  const looksNormal = Math.max(Math.abs(core), Math.abs(sigmasOver(NORMAL_BODY))) < CLEAR_SIGMAS;
   // A trial's cost grows with the square of the unknowns or faster, and its chance falls.
   const thrift = Math.min(1, AFFORDABLE_UNKNOWNS / evidence.geometry.minimalSize);
   return Math.ceil(
