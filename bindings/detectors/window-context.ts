@@ -5,8 +5,11 @@ import { medianOf, type Series } from "./summaries.js";
 import { trailingMaxima } from "./trailing-maxima.js";
 
 const ROWS_PER_CALL = 16_384;
-/** An outlier is mended if it scores over this share of the highest score in its window. */
-const SPIKE_SHARE = 0.3;
+/**
+ * An outlier is mended if it scores over this share of the highest score in its window. In the
+ * smallest window, a spike gives each neighbour half its own score.
+ */
+const SPIKE_SHARE = 0.6;
 
 /**
  * Near an end the window is lopsided, so on a trend its median lags. As in Tukey's end-point rule,

@@ -69,7 +69,9 @@ describe("contextualOutliers", () => {
   test("a spike on a steep trend does not flag its neighbours", () => {
     const { uniform } = seeded(1);
     const counter = range(200, (i) => 10 * i + uniform(-1, 1) + (i === 50 || i === 120 ? 500 : 0));
-    expect(contextualOutliers(counter, { window: 11 }).outliers).toEqual([50, 120]);
+    for (const window of [3, 11]) {
+      expect(contextualOutliers(counter, { window }).outliers).toEqual([50, 120]);
+    }
   });
 
   test("groups may be any primitives, and a missing group drops its row", () => {

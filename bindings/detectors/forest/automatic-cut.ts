@@ -26,6 +26,8 @@ const MAX_EXTRA_SHARE = 0.01;
 /** A group's width is this quantile of the distances between some pairs of its rows. */
 const WIDTH_QUANTILE = 0.2;
 const WIDTH_PAIRS = 128;
+/** Any column may have groups, so measuring each in all columns would take quadratic time. */
+const WIDTH_COLUMNS = 64;
 /** A group up to this many times as wide as the largest is ordinary, not a scatter of outliers. */
 const MAX_WIDTH_RATIO = 2.5;
 
@@ -58,12 +60,14 @@ function widthOf(
     if (values[row] >= low && values[row] <= high) members.push(row);
   }
   const heap = scratch.heapF64;
+  const columnStep = Math.ceil(sample.cols / WIDTH_COLUMNS);
   const squares = new Float64Array(WIDTH_PAIRS).map((_, pair) => {
     const own = pair % members.length;
     const step = 1 + (Math.floor(pair / members.length) % (members.length - 1));
     const [a, b] = [members[own], members[(own + step) % members.length]];
     let sum = 0;
-    for (let c = 0, at = sample.pointer >>> 3; c < sample.cols; c++, at += sample.stride >>> 3) {
+    for (let c = 0; c < sample.cols; c += columnStep) {
+      const at = columnPointer(sample, c) >>> 3;
       const difference = (heap[at + a] - heap[at + b]) / bells[c].sigma || 0;
       sum += difference * difference;
     }

@@ -27,8 +27,9 @@ const LIST_OVERHEAD = 3;
 
 const MIN_QUERIES_FOR_ALL_PAIRS = 128;
 const TREE_TRIALS = 16;
-/** In the time for one column of a coarse distance: one of the tree's, and the rest for each pair. */
+/** One column of a distance in the tree takes as long as this many of a coarse one. */
 const TREE_COST = 16;
+/** Comparing all pairs has other work too, worth this many columns a pair. */
 const ALL_PAIRS_OVERHEAD = 8;
 
 /**
