@@ -120,10 +120,11 @@ export function optimiseLocally<H>(
 }
 
 function resample<H>(estimator: Estimator<H>, best: Candidate<H>, effort: Effort): Candidate<H> {
+  if (best.support * estimator.rows > effort.refitRows) return best;
+  const widenings = effort.sweep ?? effort.widenings;
   for (let round = 0; round < effort.resamples; round++) {
     const model = estimator.refine(best.model, 1, RESAMPLE_FACTOR * estimator.sampleSize);
-    if (model !== null)
-      best = better(best, descend(estimator, model, effort.sweep ?? effort.widenings, 0, effort));
+    if (model !== null) best = better(best, descend(estimator, model, widenings, 0, effort));
   }
   return best;
 }
@@ -176,8 +177,8 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
     keepIfBest(optimiseLocally(estimator, sample, effort));
   }
 
-  if (best && best.support * estimator.rows <= effort.refitRows)
-    best = resample(estimator, best, effort);
-  const confidenceReached = best ? confidenceAfter(credit(), best.support, estimator) : 0;
-  return { best, trials, confidenceReached };
+  if (!best) return { best, trials, confidenceReached: 0 };
+  // Before resampling, which may trade an inlier for a closer fit and so undo the reason to stop.
+  const confidenceReached = confidenceAfter(credit(), best.support, estimator);
+  return { best: resample(estimator, best, effort), trials, confidenceReached };
 }

@@ -118,6 +118,18 @@ describe("the stopping rule", () => {
   });
 });
 
+test("a last resample that trades inliers for gain leaves the search converged", () => {
+  let isResampled = false;
+  const estimator = mock(() => 0.5, {
+    rows: 100,
+    refine: (_, __, limit) => ((isResampled ||= limit < EFFORT.refitRows) ? 0.6 : null),
+    score: (model) => ({ gain: model, support: 1 - model }),
+  });
+  const outcome = findConsensus(estimator, { ...OPTIONS, effort: { ...EFFORT, resamples: 1 } });
+  expect(outcome.best.model).toBe(0.6);
+  expect(outcome.confidenceReached).toBeGreaterThanOrEqual(0.999);
+});
+
 test("no more runners-up are optimised than the effort allows", () => {
   let refits = 0;
   const estimator = mock((trial) => (trial ? 0.09 : 0.1), { refine: () => (refits++, null) });
