@@ -122,7 +122,10 @@ test("a last resample that trades inliers for gain leaves the search converged",
   let isResampled = false;
   const estimator = mock(() => 0.5, {
     rows: 100,
-    refine: (_, __, limit) => ((isResampled ||= limit < EFFORT.refitRows) ? 0.6 : null),
+    refine(_, __, limit) {
+      isResampled ||= limit < EFFORT.refitRows;
+      return isResampled ? 0.6 : null;
+    },
     score: (model) => ({ gain: model, support: 1 - model }),
   });
   const outcome = findConsensus(estimator, { ...OPTIONS, effort: { ...EFFORT, resamples: 1 } });
