@@ -7,7 +7,7 @@ export const GROUP = 8;
 export const TILE_STEP: usize = 32;
 const HEADER_BYTES: usize = 128;
 export const BUCKETS = 64;
-export const STACK_BYTES: usize = 4096;
+export const STACK_BYTES: usize = 8192;
 /** Searches work on whole blocks, which may end this far past the last point. */
 const SPARE_CANDIDATES = 32;
 const MAX_GROUPS_PER_LEAF = 6;
@@ -41,6 +41,8 @@ export class Search {
   found!: i32;
   /** The distance of the last query's k-th neighbour, which hints at the next one's. */
   lastBound!: f64;
+  /** About where its neighbours were. Any leaf would give the same results. */
+  lastLeaf!: i32;
   leavesScanned!: i32;
 }
 
@@ -81,6 +83,7 @@ export function beginSearch(workspace: usize, index: usize, count: i32, cols: i3
   search.spare = f64Address(search.distances, count + SPARE_CANDIDATES);
   search.candidates = f64Address(search.spare, count + SPARE_CANDIDATES);
   search.rows = 0;
+  search.lastLeaf = 0;
   search.lastBound = Infinity;
 }
 

@@ -9,7 +9,7 @@ import { addSquare, GROUP, Search, STACK_BYTES, TILE_STEP } from "./search";
 /** A query first tries the last one's bound times 1 + this / columns: nearly twice the volume. */
 const GUESS_MARGIN = 1.5;
 const GUESSES = 2;
-const MAX_SWEPT_NODES = <i32>(STACK_BYTES / 4) - 2;
+const MAX_SWEPT_NODES = <i32>(STACK_BYTES / 8) - 2;
 
 /** For each 4-bit mask, the places of its set bits. */
 const SET_BITS = memory.data<u32>([
@@ -82,27 +82,45 @@ function boxDistances(search: Search, query: usize, node: i32): v128 {
   return sum;
 }
 
+/** One bit for each child whose box is within bounds. */
+function nearChildren(search: Search, query: usize, node: i32, bounds: v128): i32 {
+  return i64x2.bitmask(f64x2.le(inline.always(boxDistances(search, query, node)), bounds));
+}
+
+function addChildren(list: usize, length: i32, node: i32, near: i32): i32 {
+  setI32(list, length, 2 * node);
+  setI32(list, length + (near & 1), 2 * node + 1);
+  return length + popcnt(near);
+}
+
 /**
- * Collects every point within `bound`, level by level. No step waits for its neighbour or branches.
- * Collects nothing if that would overflow the queue.
+ * Collects every point within `bound`, with no branch on any distance. It starts beside the path to
+ * a leaf near the last query, whose boxes can all be tested at once. Collects nothing if a list would overflow.
  */
 function sweep(search: Search, query: usize, bound: f64): void {
-  const queue = search.stack;
   const leaves = search.leaves;
   const bounds = f64x2.splat(bound);
-  let head = 0;
-  let tail = 1;
-  setI32(queue, 0, 1);
-  for (; head < tail && getI32(queue, head) < leaves; head++) {
-    if (tail > MAX_SWEPT_NODES) return;
-    const node = getI32(queue, head);
-    const near = i64x2.bitmask(f64x2.le(inline.always(boxDistances(search, query, node)), bounds));
-    setI32(queue, tail, 2 * node);
-    tail += near & 1;
-    setI32(queue, tail, 2 * node + 1);
-    tail += near >> 1;
+  const queue = search.stack;
+  const reached = queue + STACK_BYTES / 2;
+  const home = leaves + search.lastLeaf;
+  let tail = 0;
+  let count = 0;
+  // One leaf is the whole tree.
+  if (leaves == 1) setI32(reached, count++, home);
+  else setI32(queue, tail++, home >> 1);
+  for (let node = home >> 1; node > 1; node >>= 1) {
+    const near = inline.always(nearChildren(search, query, node >> 1, bounds));
+    setI32(queue, tail, node ^ 1);
+    tail += (near >> (~node & 1)) & 1;
   }
-  scan(search, query, queue + <usize>(4 * head), tail - head, bound);
+  for (let head = 0; head < tail; head++) {
+    if (max(tail, count) > MAX_SWEPT_NODES) return;
+    const node = getI32(queue, head);
+    const near = inline.always(nearChildren(search, query, node, bounds));
+    if (2 * node < leaves) tail = inline.always(addChildren(queue, tail, node, near));
+    else count = inline.always(addChildren(reached, count, node, near));
+  }
+  scan(search, query, reached, count, bound);
 }
 
 /** Visits the nearest boxes first, tightening a bound as it goes. Needs no guess. */
@@ -184,6 +202,7 @@ export function searchTree(
   let done = 0;
   for (; done < count && lists <= full; done++) {
     const ranked = findInTree(search, f64Address(queries, done * search.cols));
+    search.lastLeaf = <i32>((<i64>getI32(search.candidates, 0) * search.leaves) / search.count);
     lists = writeList(search, ranked, lists, f64Address(radii, done));
   }
   return done;
