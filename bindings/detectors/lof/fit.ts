@@ -1,7 +1,7 @@
 // The three passes over the training points: their radii, their mean reaches, their factors.
 import type { OnProgress } from "../../data/types.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
-import { PerPoint, type Batch, type PointIndex } from "./point-index.js";
+import { LIST_OVERHEAD, PerPoint, type Batch, type PointIndex } from "./point-index.js";
 
 /** Lists are kept between passes up to both these sizes, and past them are searched for again. */
 const KEPT_BYTES_PER_NEIGHBOR = 32;
@@ -38,6 +38,8 @@ export function fitFactors(
     }
   };
 
+  const usualBytes = 4 * (shape.neighbors + LIST_OVERHEAD);
+  let [free, end] = [0, 0];
   let room = Math.min(
     shape.count * (shape.neighbors + 1) * KEPT_BYTES_PER_NEIGHBOR,
     MAX_KEPT_BYTES,
@@ -45,9 +47,15 @@ export function fitFactors(
   forEachBatch((start, { count, lists }) => {
     const bytes = kernels.listBytes(lists, count);
     if ((room -= bytes) >= 0) {
-      const copy = scratch.reserve(bytes);
-      scratch.heapU8.copyWithin(copy, lists, lists + bytes);
-      kept.set(start, { count, lists: copy });
+      if (free + bytes > end) {
+        // Growing memory is slow, so take room for all the remaining lists at their usual size.
+        const size = Math.min(bytes + room, bytes + (shape.count - start) * usualBytes);
+        free = scratch.reserve(size);
+        end = free + size;
+      }
+      scratch.heapU8.copyWithin(free, lists, lists + bytes);
+      kept.set(start, { count, lists: free });
+      free += bytes;
     }
     onProgress?.(start + count, shape.count);
   });

@@ -23,7 +23,7 @@ export interface Batch {
 
 const QUERIES_PER_BATCH = 256;
 /** A list holds its length, the query's own point, and that point again among the neighbours. */
-const LIST_OVERHEAD = 3;
+export const LIST_OVERHEAD = 3;
 
 const MIN_QUERIES_FOR_ALL_PAIRS = 128;
 const TREE_TRIALS = 16;
