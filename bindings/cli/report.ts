@@ -103,7 +103,8 @@ export function reportComparison(selection: Selection, results: Comparison[]): s
 }
 
 export function toJson({ fields, selection }: Finding): string {
-  const result = { ...fields, columns: selection.X.names, target: selection.target?.name };
+  const { X, target, skipped } = selection;
+  const result = { ...fields, columns: X.names, target: target?.name, skipped };
   const plain = Object.entries(result).map(([key, value]: [string, unknown]) => [
     key,
     ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,

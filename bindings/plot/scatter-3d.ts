@@ -17,7 +17,7 @@ export interface Scatter3dOptions extends PointOptions {
 
 const RULES = { ...POINT_RULES, zLabel: TEXT, azimuth: FINITE, elevation: FINITE };
 const HEIGHT = 460;
-const TICKS = 5;
+const TICKS = 6;
 /** How far outside the cube the tick labels and the axis titles stand. */
 const LABEL_OFFSET = 0.14;
 const TITLE_OFFSET = 0.42;

@@ -28,7 +28,7 @@ describe("files as people save them read like the clean one", () => {
     CR: clean.replaceAll("\n", "\r"),
     "mixed line endings": clean.replace("\n", "\r\n"),
     "no final newline": clean.trim(),
-    "blank rows": `\n${clean.replaceAll("\n", "\n\n  \n,,\n")}`,
+    "blank rows": `\n${clean.replaceAll("\n", '\n\n  \n,,\n""\n')}`,
     "a title": `Sales, by region\n${clean}`,
     "a padded title": `Sales,,\nRows,3,\n${clean}`,
     "a title as wide as the data, then a gap": `Sales,north,south\n\n${clean}`,
@@ -98,6 +98,9 @@ test("one column needs no delimiter, even with decimal commas, and no header", (
   expect(read("v\n1,5\n2,25\n")).toEqual({ v: [1.5, 2.25] });
   expect(read("v\n1\n2,25\nNA\n3\n")).toEqual({ v: [1, 2.25, NaN, 3] });
   expect(read("# From the lab\nv\n1\n2\n")).toEqual({ v: [1, 2] });
+  expect(read('v\n1\n""\n\n2\n')).toEqual({ v: [1, NaN, 2] });
+  expect(read('v\n""\n1\n2\n')).toEqual({ v: [NaN, 1, 2] });
+  expect(read('Title\n""\nv\n1\n2\n')).toEqual({ v: [1, 2] });
   expect(read("4\n5\n")).toEqual({ "column 1": [4, 5] });
   expect(read("x,y\n1,5\n2,25\n")).toEqual({ x: [1, 2], y: [5, 25] });
   expect(read("1.5,2\n3,4\n")).toEqual({ "column 1": [1.5, 3], "column 2": [2, 4] });

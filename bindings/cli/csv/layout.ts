@@ -45,7 +45,8 @@ const SEP_LINE = /^\ufeff?"?sep=([^"\r\n])"?[ ,;]*[\r\n]/i;
 function sample(bytes: Uint8Array, dialect: Dialect, from: Place, firstLine: number): CsvRecord[] {
   const records: CsvRecord[] = [];
   forEachRecord(bytes, dialect, from, (record) => {
-    if (record.line >= firstLine) records.push(record);
+    if (record.line >= firstLine && (record.hasBadQuotes || filledCells(record) > 0))
+      records.push(record);
     return records.length < SAMPLE_RECORDS && !record.hasBadQuotes;
   });
   return records;
@@ -77,6 +78,17 @@ function chooseDelimiter(bytes: Uint8Array, split: (delimiter: string) => CsvRec
     }
   }
   return best.delimiter;
+}
+
+/** The next record, even an empty one that the sample passed over; or else the end of the file. */
+function placeAfter(bytes: Uint8Array, dialect: Dialect, from: Place, above?: CsvRecord): Place {
+  let place: Place = { start: bytes.length, line: 0 };
+  forEachRecord(bytes, dialect, above ?? from, (record) => {
+    if (record.start === above?.start) return true;
+    place = record;
+    return false;
+  });
+  return place;
 }
 
 export function findLayout(
@@ -118,7 +130,7 @@ export function findLayout(
     delimiter,
     newline,
     header,
-    body: records[first] ?? { start: bytes.length, line: 0 },
+    body: placeAfter(bytes, { delimiter, newline }, from, records[first - 1]),
     width: header?.cells.length ?? usualCells,
     usualCells,
     skippedLines: records

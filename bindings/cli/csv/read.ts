@@ -114,6 +114,7 @@ export function readSheet(
   // Each record waits for the next, since the last may be a total.
   let last: CsvRecord | undefined;
   forEachRecord(bytes, layout, layout.body, (record) => {
+    if (width > 1 && record.cells.length === 1 && record.cells[0] === "") return true;
     if (last) add(last);
     last = record;
     return true;

@@ -25,6 +25,7 @@ export interface CsvRecord extends Place {
 const MAX_BYTES = 1_000_000_000;
 /** Text is made a block at a time, as a whole file of it can take twice the room of its bytes. */
 const BLOCK_BYTES = 1 << 18;
+const QUOTE = '"'.charCodeAt(0);
 
 // A byte-order mark stays, to be written back.
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -73,7 +74,10 @@ export function forEachRecord(
       let end = start;
       for (let n = 0; n < lines; n++) end = pastLine(bytes, newline, end);
       const record = { cells, start, end, line, hasBadQuotes: faults.has(i) };
-      if ((record.hasBadQuotes || cells.some((cell) => cell.trim())) && !visit(record)) return;
+      // Writers quote a lone empty cell so that it is not taken for a blank line.
+      const isLoneQuoted = cells.length === 1 && bytes[start] === QUOTE;
+      const isBlank = !record.hasBadQuotes && !isLoneQuoted && cells.every((cell) => !cell.trim());
+      if (!isBlank && !visit(record)) return;
       start = end;
       line += lines;
     }
