@@ -1,7 +1,8 @@
 // Bundles each entry point into dist/, once for each way that runtimes load Wasm.
-import { copyFile, rm } from "node:fs/promises";
+import { copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { minify } from "terser";
 
 /** Entries besides the core, as output name and source. */
 const PORTABLE_ENTRIES = { plot: "bindings/plot/index.ts" };
@@ -13,6 +14,8 @@ const NODE_ENTRIES = {
 
 /** Edge runtimes refuse to compile bytes, and import a compiled module under these names. */
 const WASM_IMPORTS = { workerd: "../kernels.wasm", "edge-light": "../kernels.wasm?module" };
+
+const NOTICE = "/*! inlier (MIT). Includes @assemblyscript/loader (Apache-2.0). */";
 
 const common: BuildOptions = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
 
@@ -40,18 +43,25 @@ const shareCore: Plugin = {
   },
 };
 
-function bundleCore(outdir: string, plugins: Plugin[]): Promise<unknown> {
-  return build({
+async function bundleCore(outdir: string, plugins: Plugin[]): Promise<void> {
+  const entryPoints = ["bindings/index.ts"];
+  const { outputFiles } = await build({
     ...common,
-    entryPoints: ["bindings/index.ts"],
-    outdir,
+    entryPoints,
     plugins,
-    // Names stay, for stack traces and profiles.
-    minifyWhitespace: true,
     minifySyntax: true,
-    lineLimit: 200,
-    banner: { js: "/*! inlier (MIT). Includes @assemblyscript/loader (Apache-2.0). */" },
+    write: false,
   });
+  // Unlike esbuild, terser can shorten variables and leave functions their names, for stack traces.
+  const { code = "" } = await minify(outputFiles[0].text, {
+    module: true,
+    compress: false,
+    keep_fnames: true,
+    keep_classnames: true,
+    format: { preamble: NOTICE, comments: false, max_line_len: 200 },
+  });
+  await mkdir(outdir, { recursive: true });
+  await writeFile(`${outdir}/index.js`, code);
 }
 
 function bundleEntries(outdir: string, entryPoints: Record<string, string>): Promise<unknown> {
