@@ -7,17 +7,46 @@ import { Qr } from "./workspace";
  */
 export const RANK_TOLERANCE = 1e-10;
 
-/** How much of column `c` must be left, after earlier columns are removed, for it to count. */
-function noiseLevel(qr: Qr, c: i32): f64 {
+/** A column with less than this share new is checked against the rounding of those it resembles. */
+const NEARLY_DEPENDENT = 0.01;
+
+function columnNorm(qr: Qr, c: i32): f64 {
   let squares = 0.0;
   for (let r = 0; r <= c; r++) {
     const entry = getF64(qr.triangleRow(r), c);
     squares += entry * entry;
   }
-  // Values far from zero were rounded before they came here, at their origin's precision.
-  const origin = abs(getF64(qr.origins, c)) * getF64(qr.scales, c);
-  const rounding = f64.EPSILON * origin * abs(getF64(qr.triangle, 0));
-  return max(RANK_TOLERANCE * sqrt(squares), rounding);
+  return sqrt(squares);
+}
+
+/** Values far from zero were rounded before they came here, at their origin's precision. */
+function roundingOf(qr: Qr, c: i32): f64 {
+  return f64.EPSILON * abs(getF64(qr.origins, c) * getF64(qr.scales, c) * getF64(qr.triangle, 0));
+}
+
+/** Writes the combination of the first `rank` pivots' columns that is nearest column `target`. */
+function substituteBack(qr: Qr, pivots: usize, rank: i32, target: i32, solution: usize): void {
+  for (let c = 0; c < target; c++) setF64(solution, c, 0.0);
+  for (let r = rank - 1; r >= 0; r--) {
+    const row = qr.triangleRow(r);
+    const pivot = getI32(pivots, r);
+    let rest = getF64(row, target);
+    for (let c = pivot + 1; c < target; c++) rest -= getF64(row, c) * getF64(solution, c);
+    setF64(solution, pivot, rest / getF64(row, pivot));
+  }
+}
+
+/** Whether all that is new in column `c` is rounding: its own, or that of the columns it combines. */
+function isDependent(qr: Qr, c: i32, pivots: usize, rank: i32, spare: usize): bool {
+  const fresh = abs(getF64(qr.triangleRow(rank), c));
+  const norm = columnNorm(qr, c);
+  if (fresh <= RANK_TOLERANCE * norm) return true;
+  let rounding = roundingOf(qr, c);
+  if (fresh < NEARLY_DEPENDENT * norm) {
+    substituteBack(qr, pivots, rank, c, spare);
+    for (let k = 0; k < c; k++) rounding += abs(getF64(spare, k)) * roundingOf(qr, k);
+  }
+  return fresh <= rounding;
 }
 
 /** A Givens rotation of two rows that zeroes column `c` of the lower one. */
@@ -51,21 +80,11 @@ export function qrSolve(workspace: usize, model: usize): i32 {
   // Keep the independent columns, closing the gap that each dependent one leaves in the triangle.
   let rank = 0;
   for (let c = 0; c < y; c++) {
-    const noise = noiseLevel(qr, c);
     const row = qr.triangleRow(rank);
     for (let r = rank + 1; r <= c; r++) rotateInto(row, qr.triangleRow(r), c, qr.width);
-    setF64(solution, c, 0.0);
-    if (!(abs(getF64(row, c)) <= noise)) setI32(pivots, rank++, c);
+    if (!isDependent(qr, c, pivots, rank, solution)) setI32(pivots, rank++, c);
   }
-
-  // Substitute backwards.
-  for (let r = rank - 1; r >= 0; r--) {
-    const row = qr.triangleRow(r);
-    const pivot = getI32(pivots, r);
-    let rest = getF64(row, y);
-    for (let c = pivot + 1; c < y; c++) rest -= getF64(row, c) * getF64(solution, c);
-    setF64(solution, pivot, rest / getF64(row, pivot));
-  }
+  substituteBack(qr, pivots, rank, y, solution);
 
   // Undo the scaling.
   const cols = y - first;

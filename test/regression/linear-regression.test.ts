@@ -97,6 +97,14 @@ test("the same time in two units is one column", () => {
   expect(linearRegression(X, range(50)).rank).toBe(1);
 });
 
+test("a duration beside its start and end times is dependent, in any order", () => {
+  const duration = range(50, (i) => 2 + Math.sin(i * i));
+  const start = range(50, (i) => 1.7e9 + 10.1 * i);
+  const end = start.map((time, i) => time + duration[i]);
+  expect(linearRegression({ columns: [start, end, duration] }, range(50)).rank).toBe(2);
+  expect(linearRegression({ columns: [duration, start, end] }, range(50)).rank).toBe(2);
+});
+
 test.each([1e-150, 1e-40, 1e40, 1e150])("units of %d change nothing", (unit) => {
   const random = seeded(2);
   const X = random.normalRows(700, 2);
