@@ -53,7 +53,7 @@ export interface LoopOptions<H> {
   /** Stop after this many trials if a majority is found but `maxTrials` cannot confirm it. */
   readonly patience?: number;
   /** Models to try before any sample. */
-  readonly starts?: readonly (H | null)[];
+  readonly starts?: readonly H[];
   /** Its total is an estimate, and the last call is the caller's to make. */
   readonly onProgress?: OnProgress;
 }

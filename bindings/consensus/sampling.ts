@@ -93,7 +93,7 @@ export function subsample(
   if (weights) {
     const totals = runningTotals(weights);
     const stretch = totals[data.rows - 1] / count;
-    for (let i = 0; i < count; i++) rows[i] = locate(totals, (i + 0.5) * stretch);
+    for (let i = 0; i < count; i++) rows[i] = locate(totals, (i + random.uniform()) * stretch);
   } else {
     for (let i = 0, start = 0; i < count; i++) {
       const end = Math.floor(((i + 1) * data.rows) / count);

@@ -70,27 +70,26 @@ function requireConsensus<H>(
 
 export interface Strategy<H> {
   readonly effort: Effort;
-  /** A model to try before any sample, fitted to the rows given. */
-  readonly start?: (probe: Evidence<H>) => H | null;
+  /** Models to try before any sample, fitted to the rows given. */
+  readonly starts?: (probe: Evidence<H>) => H[];
 }
 
 export function searchAtThreshold<H>(
   evidence: Evidence<H>,
   threshold: number,
   plan: SearchPlan,
-  { effort, start }: Strategy<H>,
+  { effort, starts }: Strategy<H>,
   random: Random,
 ): { model: H; search: Search } {
   const estimator = new MsacEstimator(evidence, threshold, plan.sampleSize, random);
   const { confidence, maxTrials, patience, onProgress } = plan;
-  const starts = start && [start(estimator.probe)];
   const outcome = findConsensus(estimator, {
     confidence,
     maxTrials,
     patience,
     onProgress,
     effort,
-    starts,
+    starts: starts?.(estimator.probe),
   });
   const model = polish(evidence, bestOf(outcome).model, threshold);
   requireConsensus(evidence, model, threshold, random);

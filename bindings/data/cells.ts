@@ -1,9 +1,9 @@
 // Copies a user's values into float64 memory, and says where a bad one is.
 import { InputError } from "../errors.js";
 import { describe, plural } from "./describe.js";
-import { reject } from "./options.js";
+import { checkOptions, DATA_CHECKS, reject } from "./options.js";
 import { isVector, type Schema, type Table } from "./table.js";
-import type { Missing, Vector } from "./types.js";
+import type { Vector } from "./types.js";
 
 type Place = Pick<Table, "label"> & Schema;
 
@@ -83,12 +83,10 @@ export function copyRows(
   }
 }
 
-/** Checks one row for a fitted model. Returns false if it is to be dropped. */
-export function checkRow(
-  row: unknown,
-  schema: Schema,
-  missing?: Missing,
-): row is ArrayLike<number> {
+/** Checks one row for a fitted model, and its options. Returns false if it is to be dropped. */
+export function checkRow(row: unknown, schema: Schema, options: unknown): row is ArrayLike<number> {
+  // `rows.map(model.predictOne)` passes an index where the options go.
+  const { missing } = checkOptions(typeof options === "number" ? undefined : options, DATA_CHECKS);
   if (!isVector(row) || row.length !== schema.cols) {
     reject("row", row, `an array of ${plural(schema.cols, "number")}, as the model was fitted`);
   }

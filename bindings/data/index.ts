@@ -7,6 +7,7 @@ export type {
   Missing,
   OnProgress,
   ProgressOptions,
+  RowMethod,
   SeedOptions,
   Vector,
   Verdict,

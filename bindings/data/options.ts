@@ -73,6 +73,19 @@ export function callback<F>(): Check<F> {
     typeof value === "function" ? (value as F) : reject(name, value, "a function");
 }
 
+/** A callback that answers yes or no. A promise would always count as yes. */
+export function predicate<Argument>(): Check<(argument: Argument) => boolean> {
+  return (value, name) => {
+    const ask = callback<(argument: Argument) => unknown>()(value, name);
+    return (argument) => {
+      const answer = ask(argument);
+      return answer instanceof Promise
+        ? reject(name, answer, "it to return true or false")
+        : !!answer;
+    };
+  };
+}
+
 export const DATA_CHECKS = { missing: oneOf<Missing>("throw", "drop") };
 export const SEED_CHECKS = { seed: numberWhere(Number.isSafeInteger, "an integer") };
 export const PROGRESS_CHECKS = { onProgress: callback<OnProgress>() };

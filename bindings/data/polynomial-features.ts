@@ -1,6 +1,8 @@
 import { InputError } from "../errors.js";
 import { withScratch } from "../wasm/scratch.js";
+import { checkAnyRowLeft } from "./load.js";
 import { checkOptions, DATA_CHECKS, finiteNumber, positiveNumber, wholeNumber } from "./options.js";
+import { makeResult } from "./result.js";
 import { mapRows } from "./rows.js";
 import { checkSize, MAX_COLUMNS, vectorTable } from "./table.js";
 import type { DataOptions, Vector } from "./types.js";
@@ -25,11 +27,12 @@ export function polynomialFeatures(
   const table = vectorTable(x, "x");
   const { rows } = table;
   checkSize("The polynomial", rows, cols);
-  const { values } = withScratch((scratch) =>
+  const { values, dropped } = withScratch((scratch) =>
     mapRows(scratch, [table], { missing }, (window, out) =>
       scratch.heapU8.copyWithin(out, window.pointer, window.pointer + window.rows * 8),
     ),
   );
+  checkAnyRowLeft(rows, dropped);
 
   const data = new Float64Array(rows * cols);
   for (let row = 0; row < rows; row++) {
@@ -43,5 +46,5 @@ export function polynomialFeatures(
       );
     }
   }
-  return { data, cols, rows };
+  return makeResult({ data, cols, rows });
 }

@@ -1,8 +1,10 @@
 import { InputError } from "../errors.js";
 import { cellError, nonNumber } from "./cells.js";
 import { describe } from "./describe.js";
-import { reject } from "./options.js";
+import { checkOptions, DATA_CHECKS, reject } from "./options.js";
+import { makeResult } from "./result.js";
 import { checkSize } from "./table.js";
+import type { DataOptions } from "./types.js";
 
 /** The part of an Apache Arrow table that `selectColumns` reads. */
 export interface ArrowTable {
@@ -49,14 +51,20 @@ function cellsOf(source: Source, name: string): Iterable<unknown> {
 
 /**
  * Picks numeric columns, by name, from records or from an Apache Arrow table. Missing values come
- * out as `NaN`, for the function that takes the columns to refuse or drop.
+ * out as `NaN`, for the function that takes the columns to refuse or drop, unless `missing` is "throw".
  */
-export function selectColumns(source: Source, name: string): Float64Array;
-export function selectColumns(source: Source, names: readonly string[]): NamedColumns;
+export function selectColumns(source: Source, name: string, options?: DataOptions): Float64Array;
+export function selectColumns(
+  source: Source,
+  names: readonly string[],
+  options?: DataOptions,
+): NamedColumns;
 export function selectColumns(
   source: Source,
   wanted: string | readonly string[],
+  options?: DataOptions,
 ): Float64Array | NamedColumns {
+  const { missing } = checkOptions(options, DATA_CHECKS);
   if (!Array.isArray(source) && !isArrowTable(source)) {
     reject("source", source, "an array of records or an Apache Arrow table");
   }
@@ -76,9 +84,11 @@ export function selectColumns(
       const value = typeof cell === "bigint" && BigInt(Number(cell)) === cell ? Number(cell) : cell;
       if (value === Infinity || value === -Infinity) throw cellError(place, row, column, value);
       values[row] = typeof value === "number" ? value : nonNumber(place, row, column, value);
+      if (missing === "throw" && Number.isNaN(values[row]))
+        throw cellError(place, row, column, value);
       row++;
     }
     return values;
   });
-  return typeof wanted === "string" ? columns[0] : { columns, names };
+  return typeof wanted === "string" ? columns[0] : makeResult({ columns, names });
 }

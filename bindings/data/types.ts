@@ -15,6 +15,9 @@ export interface DataOptions {
   missing?: Missing;
 }
 
+/** A method of one row. It can be handed to `map`, whose index it ignores. */
+export type RowMethod<Result> = (row: Vector, options?: DataOptions | number) => Result;
+
 export interface SeedOptions {
   /** An integer; 0 by default. The same input and seed give the same bits on every runtime. */
   seed?: number;

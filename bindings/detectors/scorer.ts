@@ -1,11 +1,18 @@
 // What every detector shares: its results, and the methods that score new rows.
 import { checkRow } from "../data/cells.js";
 import { streamColumns } from "../data/load.js";
-import { checkOptions, DATA_CHECKS, STREAM_CHECKS } from "../data/options.js";
+import { checkOptions, STREAM_CHECKS } from "../data/options.js";
 import { makeResult, STATE } from "../data/result.js";
 import { judgeRows, mapRows, restoreIndices, restoreRows } from "../data/rows.js";
 import { matchingTable, type Schema } from "../data/table.js";
-import type { DataOptions, Matrix, ProgressOptions, Vector, Verdict } from "../data/types.js";
+import type {
+  DataOptions,
+  Matrix,
+  ProgressOptions,
+  RowMethod,
+  Vector,
+  Verdict,
+} from "../data/types.js";
 import type { Columns } from "../wasm/columns.js";
 import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
 import type { RuleKind } from "./rule-scorer.js";
@@ -28,7 +35,7 @@ export interface Scorer<Kind extends ScorerKind = ScorerKind> {
   /** The columns' names, if X had them. */
   readonly names?: string[];
   readonly score: (X: Matrix, options?: DataOptions & ProgressOptions) => Float64Array;
-  readonly scoreOne: (row: Vector, options?: DataOptions) => number;
+  readonly scoreOne: RowMethod<number>;
   readonly detect: (X: Matrix, options?: DataOptions & ProgressOptions) => Detection<Kind>;
 }
 
@@ -37,7 +44,7 @@ export type Detector<Kind extends ScorerKind = ScorerKind> = Scorer<Kind> & Dete
 
 export interface Explains {
   /** Each column's share of the blame for the row's score. The shares sum to 1. */
-  readonly explain: (row: Vector, options?: DataOptions) => number[];
+  readonly explain: RowMethod<number[]>;
 }
 
 export interface ScorerState<Kind extends ScorerKind> extends Schema {
@@ -122,8 +129,6 @@ export function makeScorer<Kind extends ScorerKind, Details extends object>(
 ): Scorer<Kind> & Details {
   const { kind, threshold, names, cols } = state;
   const { prepare, blame } = method;
-  const isComplete = (row: unknown, options: unknown): row is ArrayLike<number> =>
-    checkRow(row, state, checkOptions(options, DATA_CHECKS).missing);
 
   const fields = Object.assign({ kind, threshold }, names && { names: [...names] }, details);
   return makeResult(fields, {
@@ -136,7 +141,7 @@ export function makeScorer<Kind extends ScorerKind, Details extends object>(
       );
     },
     scoreOne(row: Vector, options?: unknown) {
-      if (!isComplete(row, options)) return NaN;
+      if (!checkRow(row, state, options)) return NaN;
       return withScratch((scratch) => {
         const out = scratch.reserveF64(1);
         prepare(scratch, 1)(loadRow(scratch, row), out);
@@ -146,7 +151,7 @@ export function makeScorer<Kind extends ScorerKind, Details extends object>(
     detect: (X: Matrix, options?: unknown) => detect(state, method, X, options),
     ...(blame && {
       explain: (row: Vector, options?: unknown) =>
-        isComplete(row, options) ? asShares(blame(row)) : new Array<number>(cols).fill(NaN),
+        checkRow(row, state, options) ? asShares(blame(row)) : new Array<number>(cols).fill(NaN),
     }),
   }) as Scorer<Kind> & Details;
 }

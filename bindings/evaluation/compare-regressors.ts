@@ -72,6 +72,6 @@ export function compareRegressors(
   return methods.map(([name, predict], done) => {
     const row = assess(name, test.y, predict);
     onProgress?.(done + 1, methods.length);
-    return row;
+    return Object.freeze(row);
   });
 }

@@ -101,7 +101,7 @@ export function trainTestSplit(
       });
       const X = hasX && { X: inFormOf(first, tables[0], columns.slice(0, -1)) };
       const indices = Array.from(rows, (row) => inputRows[row]);
-      return Object.freeze({ ...X, y: columns[data.cols - 1], indices });
+      return makeResult({ ...X, y: columns[data.cols - 1], indices });
     });
     return makeResult({ kind: "trainTestSplit", train, test, dropped } as const);
   });

@@ -6,7 +6,7 @@ import { bestOf } from "../consensus/search.js";
 import { confidenceAfter, trialsNeeded } from "../consensus/stopping.js";
 import type { Context } from "./context.js";
 import { grow, noiseOf, settle, type Structure } from "./grow.js";
-import { huberStart, needsHuberStart, rescueCategories } from "./huber.js";
+import { huberStarts, rescueCategories } from "./huber.js";
 import type { LinearModel } from "./linear-fit.js";
 import { searchMinority } from "./minority.js";
 import { affordableTrials, halfOf, searchRows, TrimmedEstimator, trimmedScale } from "./trimmed.js";
@@ -50,7 +50,7 @@ export function searchWithAutoThreshold(
     trialsNeeded(confidence, kept / evidence.rows, estimator),
   );
   const effort = evidence.rows <= FEW_ROWS ? EFFORT_ON_FEW_ROWS : EFFORT;
-  const starts = needsHuberStart(context) ? [huberStart(context, evidence)] : [];
+  const starts = huberStarts(context, evidence);
   const first = findConsensus(estimator, {
     confidence,
     maxTrials,

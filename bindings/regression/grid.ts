@@ -9,6 +9,8 @@ const STEPS_ADMITTED = 1.5;
 const COMMON_SHARE = 0.05;
 /** Noise that spans this much of a step comes from the rounding itself. */
 const ROUNDING_SHARE = 0.25;
+/** One level with this share of the rows is a constant with outliers. */
+const DOMINANT_SHARE = 0.75;
 /** A step must be this many times its own uncertainty. */
 const MIN_CERTAINTY = 100;
 
@@ -62,13 +64,19 @@ export function gridCut(
   cut: number,
 ): number {
   const { scratch, data, rows } = evidence;
-  const common = evidence.count(model, cut) + Math.floor(COMMON_SHARE * rows) + 1;
+  const inside = evidence.count(model, cut);
+  const common = inside + Math.floor(COMMON_SHARE * rows) + 1;
   const reach = common <= rows ? evidence.bandHolding(model, common) : Infinity;
 
   // Only rows near the fit define the grid, as outliers need not be on it.
   const near = scratch.i32(evidence.listed, evidence.list(model, Math.max(cut, reach)));
   const y = scratch.f64(columnPointer(data, linear.cols), rows);
   const step = gridStep(y, near, cut / STEPS_ADMITTED);
-  const isCalledFor = reach <= STEPS_ADMITTED * step || cut > ROUNDING_SHARE * step;
-  return step > 0 && isCalledFor && hasThreeLevels(y, y[near[0]], step) ? STEPS_ADMITTED * step : 0;
+  if (step === 0 || !hasThreeLevels(y, y[near[0]], step)) return 0;
+  if (reach <= STEPS_ADMITTED * step || cut > ROUNDING_SHARE * step) return STEPS_ADMITTED * step;
+
+  // The commonest of a few levels is no fit, even if the next one in common use is two steps off.
+  const members = scratch.i32(evidence.listed, evidence.list(model, cut));
+  const isOneLevel = inside < DOMINANT_SHARE * rows && gridStep(y, members, 0) === 0;
+  return isOneLevel && reach <= (STEPS_ADMITTED + 1) * step ? STEPS_ADMITTED * reach : 0;
 }

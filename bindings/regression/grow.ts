@@ -16,6 +16,8 @@ export interface Structure {
 }
 
 const MAX_ROUNDS = 40;
+/** In sigmas. An outlier inside the first cut would mask itself, while a good row outside can still join. */
+const MAX_FIRST_CUT = 4;
 /** The most that the flanks may say of the band is clutter. */
 const MAX_CLUTTER_SHARE = 0.6;
 const THREE_SIGMA_DEVIATION = 0.98658;
@@ -60,7 +62,7 @@ export function grow(
   const { model, kept, isCluttered } = core;
   const unknowns = context.linear.minimalSize;
   const scale = core.scale / rawBias(Math.min(evidence.rows, 2 * kept), unknowns);
-  const first = scale * studentCut(kept - unknowns);
+  const first = scale * Math.min(MAX_FIRST_CUT, studentCut(kept - unknowns));
   const floor = context.linear.roundingLevel(evidence, model, first);
   const grown = settle(
     evidence,

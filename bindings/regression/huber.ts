@@ -1,12 +1,20 @@
 // Huber's reweighted least squares. It needs no clean sample and never sets a row aside, so it works
 // where sampling cannot: with many columns, and with categories of a few rows. Outliers in X defeat
 // it, so its fits only ever compete with those from sampling.
+import { Evidence } from "../consensus/evidence.js";
+import { subsample } from "../consensus/sampling.js";
 import { gainOf, polish } from "../consensus/search.js";
-import { listAllRows } from "../wasm/columns.js";
+import { columnPointer, listAllRows, type Columns } from "../wasm/columns.js";
+import { centralRows } from "./central-rows.js";
 import type { Context, LinearEvidence } from "./context.js";
 import type { LinearModel } from "./linear-fit.js";
 import { NARROWEST_BAND } from "./linear-geometry.js";
 
+const FEW_UNKNOWNS = 4;
+/** From here on sampling can miss outliers in X too, so a second start leaves the far rows out. */
+const MANY_UNKNOWNS = 10;
+const START_ROWS = 512;
+const START_ROWS_PER_UNKNOWN = 24;
 const MAX_ROUNDS = 30;
 /** A round must shrink the band to less than this share, or the fit has arrived. */
 const MIN_SHRINK = 0.97;
@@ -28,23 +36,37 @@ function reweighter({ linear }: Context, evidence: LinearEvidence): Step {
   };
 }
 
-/** With up to four unknowns, clean samples are common enough. */
-export function needsHuberStart({ linear }: Context): boolean {
-  return linear.minimalSize > 4;
-}
-
 /** From least squares, in a band that shrinks with the residuals: close to least absolute deviations. */
-export function huberStart(context: Context, evidence: LinearEvidence): LinearModel | null {
-  const { scratch, data, rows } = evidence;
+function fitHuber(context: Context, data: Columns): LinearModel {
+  const { linear } = context;
+  const { scratch } = context.all;
+  const { rows } = data;
+  const weights = data.cols > linear.cols + 1 ? columnPointer(data, linear.cols + 1) : 0;
+  const evidence = new Evidence(scratch, linear, data, weights);
   const step = reweighter(context, evidence);
-  const quarter = Math.min(rows, Math.ceil(rows / 4) + context.linear.minimalSize);
-  let model = context.linear.solver.fit(data, listAllRows(scratch, rows), rows);
+  const quarter = Math.min(rows, Math.ceil(rows / 4) + linear.minimalSize);
+  let model = linear.solver.fit(data, listAllRows(scratch, rows), rows);
   for (let round = 0, previous = Infinity; round < MAX_ROUNDS; round++) {
     const band = evidence.bandHolding(model, quarter);
     if (!(band < MIN_SHRINK * previous && band > NARROWEST_BAND)) break;
     model = step(model, (previous = band));
   }
-  return context.accept(model) ? model : null;
+  return model;
+}
+
+/** Fits to try before any sample: none where clean samples are common enough. */
+export function huberStarts(context: Context, evidence: LinearEvidence): LinearModel[] {
+  const { linear, random, accept } = context;
+  const { scratch } = evidence;
+  const unknowns = linear.minimalSize;
+  if (unknowns <= FEW_UNKNOWNS) return [];
+  const rows = Math.min(evidence.rows, Math.max(START_ROWS, START_ROWS_PER_UNKNOWN * unknowns));
+  const data =
+    rows < evidence.rows ? subsample(scratch, evidence.data, rows, random) : evidence.data;
+  const sets = [data];
+  if (unknowns >= MANY_UNKNOWNS)
+    sets.push(centralRows(scratch, data, linear.cols, (rows + unknowns) >> 1));
+  return sets.map((set) => fitHuber(context, set)).filter(accept);
 }
 
 /**

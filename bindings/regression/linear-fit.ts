@@ -1,9 +1,9 @@
 import { checkRow } from "../data/cells.js";
-import { checkOptions, DATA_CHECKS, STREAM_CHECKS } from "../data/options.js";
+import { checkOptions, STREAM_CHECKS } from "../data/options.js";
 import { makeResult, STATE } from "../data/result.js";
 import { mapRows } from "../data/rows.js";
 import { matchingTable, type Schema } from "../data/table.js";
-import type { DataOptions, Matrix, ProgressOptions, Vector } from "../data/types.js";
+import type { DataOptions, Matrix, ProgressOptions, RowMethod, Vector } from "../data/types.js";
 import { InputError } from "../errors.js";
 import { withScratch } from "../wasm/scratch.js";
 
@@ -18,7 +18,7 @@ export interface LinearFit<Kind extends LinearKind = LinearKind> {
   /** The columns' names, if X had them. */
   readonly names?: string[];
   readonly predict: (X: Matrix, options?: DataOptions & ProgressOptions) => Float64Array;
-  readonly predictOne: (row: Vector, options?: DataOptions) => number;
+  readonly predictOne: RowMethod<number>;
 }
 
 /**
@@ -75,8 +75,6 @@ export function makeLinearFit<Kind extends LinearKind, Details extends object>(
     [STATE]: state,
     predict: (X: Matrix, options?: unknown) => predict(state, X, options),
     predictOne: (row: Vector, options?: unknown) =>
-      checkRow(row, state, checkOptions(options, DATA_CHECKS).missing)
-        ? predictRow(model, row)
-        : NaN,
+      checkRow(row, state, options) ? predictRow(model, row) : NaN,
   }) as LinearFit<Kind> & Details;
 }

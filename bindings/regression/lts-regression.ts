@@ -13,7 +13,7 @@ import type {
 import { withScratch } from "../wasm/scratch.js";
 import { createContext, judge, type Context } from "./context.js";
 import { truncatedDeviation } from "./distributions.js";
-import { huberStart, rescueCategories } from "./huber.js";
+import { huberStarts, rescueCategories } from "./huber.js";
 import { makeLinearFit, type LinearFit, type LinearModel } from "./linear-fit.js";
 import { rawBias, reweightedBias } from "./lts-bias.js";
 import { checkEnoughRows, loadProblem, regressionTables } from "./problem.js";
@@ -55,7 +55,7 @@ export function fitTrimmed(
     minTrials: trials,
     maxTrials: trials,
     effort: all.rows <= FEW_ROWS ? CONCENTRATE_ALL : CONCENTRATE_GOOD,
-    starts: [huberStart(context, evidence)],
+    starts: huberStarts(context, evidence),
     onProgress,
   });
   const start = { model: bestOf(outcome).model, gain: 0, support: 0 };

@@ -7,13 +7,13 @@ import {
   type SearchPlan,
 } from "../consensus/options.js";
 import { searchAtThreshold } from "../consensus/search.js";
-import { callback, checkOptions, numberWhere, type Check } from "../data/options.js";
+import { checkOptions, numberWhere, predicate, type Check } from "../data/options.js";
 import type { Matrix, Vector, Verdict } from "../data/types.js";
 import { columnPointer } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
 import { searchWithAutoThreshold } from "./auto-threshold.js";
 import { createContext, judge, noiseWithin, type Context, type LinearEvidence } from "./context.js";
-import { huberStart, needsHuberStart, rescueCategories } from "./huber.js";
+import { huberStarts, rescueCategories } from "./huber.js";
 import { interceptOf, makeLinearFit, type LinearFit, type LinearModel } from "./linear-fit.js";
 import { NARROWEST_BAND, PRECISION } from "./linear-geometry.js";
 import {
@@ -47,7 +47,7 @@ const threshold: Check<number | "auto" | "mad"> = (value, name) =>
   value === "auto" || value === "mad" ? value : numericThreshold(value, name);
 const CHECKS = {
   threshold,
-  accept: callback<(fit: LinearFit) => boolean>(),
+  accept: predicate<LinearFit>(),
   ...SEARCH_CHECKS,
   ...REGRESSION_CHECKS,
 };
@@ -75,10 +75,8 @@ function searchWithThreshold(
   threshold: number,
 ): ReturnType<typeof searchWithAutoThreshold> {
   const { all, linear, random } = context;
-  const start = needsHuberStart(context)
-    ? (probe: LinearEvidence) => huberStart(context, probe)
-    : undefined;
-  const strategy = { effort: effortFor(linear.minimalSize), start };
+  const starts = (probe: LinearEvidence): LinearModel[] => huberStarts(context, probe);
+  const strategy = { effort: effortFor(linear.minimalSize), starts };
   const found = searchAtThreshold(all, threshold, plan, strategy, random);
   const model = rescueCategories(context, found.model, threshold);
   return { model, threshold, scale: noiseWithin(all, model, threshold), search: found.search };

@@ -134,7 +134,7 @@ describe.each([linearRegression, ransacRegression, ladRegression, ltsRegression]
     const { predict, predictOne } = result;
     expect(result.kind).toBe(fit.name);
     expect(Object.isFrozen(result)).toBe(true);
-    expect(predict([X[0]])[0]).toBe(predictOne(X[0]));
+    expect(X.map(predictOne)).toEqual([...predict(X)]);
     expect(structuredClone(result)).toEqual({ ...result });
     expect(Object.keys(result)).not.toContain("predict");
   });

@@ -188,6 +188,7 @@ test.each([
   { sampleSize: 4 },
   { seed: 0.5 },
   { accept: true },
+  { accept: async () => false },
   { fitIntercept: 1 },
   { weights: [1, -1, 1] },
   { weights: [0, 0, 0] },

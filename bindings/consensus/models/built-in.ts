@@ -24,7 +24,7 @@ export interface Family<P, Name extends BuiltInName = BuiltInName> {
   readonly scattersWidely?: boolean;
   readonly effort?: Effort;
   minimalSize(cols: number): number;
-  geometry(setting: Setting): Geometry<Values> & { start?(rows: Evidence<Values>): Values | null };
+  geometry(setting: Setting): Geometry<Values> & { starts?(rows: Evidence<Values>): Values[] };
   toParams(values: Values): P;
   fromParams(params: P): Values;
   /** Rounds exactly as the kernel does, so that it reproduces a verdict. */

@@ -1,5 +1,5 @@
 // What `ransac` and `multiRansac` share before they search: their checks, and the choice of geometry.
-import { callback, numberWhere, reject, STREAM_CHECKS } from "../../data/options.js";
+import { predicate, numberWhere, reject, STREAM_CHECKS } from "../../data/options.js";
 import { matrixTable, type Table } from "../../data/table.js";
 import type { DataOptions, ProgressOptions } from "../../data/types.js";
 import { NARROWEST_BAND } from "../../regression/linear-geometry.js";
@@ -9,7 +9,7 @@ import { checkColumns, findFamily } from "./built-in.js";
 import { checkModel, CustomGeometry, type Boxed } from "./custom.js";
 import type { Values } from "./kernel-geometry.js";
 import type { Fitted, Model, Setting, Shape } from "./model.js";
-import { generalEffort, trimmedStart } from "./strategy.js";
+import { generalEffort, trimmedStarts } from "./strategy.js";
 
 export interface ModelOptions<P> extends DataOptions, ProgressOptions {
   /** The largest residual of an inlier, in the points' units. */
@@ -22,7 +22,7 @@ const THRESHOLD = "the largest residual of an inlier: a finite number above 0";
 
 export const MODEL_CHECKS = {
   threshold: numberWhere((value) => value >= NARROWEST_BAND, THRESHOLD),
-  accept: callback<(params: unknown) => boolean>(),
+  accept: predicate<unknown>(),
   ...STREAM_CHECKS,
 };
 
@@ -47,7 +47,7 @@ export function prepareShape<P>(
   const found = findFamily(model);
   const family = found?.isOwn ? found.family : undefined;
   const size = Math.max(model.sampleSize, found?.family.minimalSize(setting.cols) ?? 1);
-  const geometry: Geometry<Fitted> & { start?(rows: Evidence<Fitted>): Fitted | null } =
+  const geometry: Geometry<Fitted> & { starts?(rows: Evidence<Fitted>): Fitted[] } =
     family?.geometry(setting) ?? new CustomGeometry(setting.scratch, model, size);
   const params = (fitted: Fitted): P =>
     family ? family.toParams(fitted as Values) : (fitted as Boxed<P>).params;
@@ -59,10 +59,7 @@ export function prepareShape<P>(
     scattersWidely: found?.family.scattersWidely ?? false,
     strategy: {
       effort: family?.effort ?? generalEffort(size),
-      start(rows) {
-        const fitted = (geometry.start ?? trimmedStart)(rows);
-        return fitted && passes(fitted) ? fitted : null;
-      },
+      starts: (rows) => (geometry.starts ?? trimmedStarts)(rows).filter(passes),
     },
   };
 }

@@ -1,5 +1,5 @@
 import { MAX_COLUMNS } from "../../data/table.js";
-import { huberStart, needsHuberStart } from "../../regression/huber.js";
+import { huberStarts } from "../../regression/huber.js";
 import { interceptOf } from "../../regression/linear-fit.js";
 import { LinearGeometry } from "../../regression/linear-geometry.js";
 import { columnPointer, listAllRows, type Columns } from "../../wasm/columns.js";
@@ -38,13 +38,10 @@ export const regressionModel = builtIn<Regression, "regression">({
       refit: (data, rows, count) =>
         varyInX(scratch, data, rows, count) ? linear.refit(data, rows, count) : null,
       residuals: (model, data, out) => linear.residuals(model, data, out),
-      start(all) {
-        const context = { linear, all, random, accept: () => true };
-        const isUseful =
-          needsHuberStart(context) &&
-          varyInX(scratch, all.data, listAllRows(scratch, all.rows), all.rows);
-        return isUseful ? huberStart(context, all) : null;
-      },
+      starts: (all) =>
+        varyInX(scratch, all.data, listAllRows(scratch, all.rows), all.rows)
+          ? huberStarts({ linear, all, random, accept: () => true }, all)
+          : [],
     };
   },
   toParams: (values) => ({

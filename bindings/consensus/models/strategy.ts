@@ -32,14 +32,14 @@ const SMALL_SAMPLE = 4;
 const TRIMMING_ROUNDS = 8;
 
 /** Fits all the rows, then the nearer half, repeatedly (Rousseeuw and Van Driessen, 2006). */
-export function trimmedStart(evidence: Evidence<Fitted>): Fitted | null {
+export function trimmedStarts(evidence: Evidence<Fitted>): Fitted[] {
   const { scratch, geometry, data, rows, listed } = evidence;
-  if (geometry.minimalSize <= SMALL_SAMPLE) return null;
+  if (geometry.minimalSize <= SMALL_SAMPLE) return [];
   const half = Math.ceil((rows + geometry.minimalSize) / 2);
   scratch.kernels.listAllRows(listed, rows);
   let model = geometry.fitSample(data, listed, rows);
   for (let round = 0; model && round < TRIMMING_ROUNDS; round++) {
     model = evidence.refit(model, evidence.bandHolding(model, half)) ?? model;
   }
-  return model;
+  return model ? [model] : [];
 }

@@ -8,7 +8,7 @@ import type { Scene } from "./scene.js";
 export interface Job {
   readonly scene: Scene;
   readonly random: Random;
-  readonly start: Strategy<Fitted>["start"];
+  readonly starts: Strategy<Fitted>["starts"];
   readonly sampleSize: number;
   /** The user's, if any. Each method has its own default. */
   readonly maxTrials?: number;

@@ -97,8 +97,8 @@ export function multiRansac<P>(
     const searched = new Evidence(scratch, geometry, rows);
     const scene = new Scene(searched, threshold, sampleSize, shape.scattersWidely);
     const progress = new Progress(checked.onProgress);
-    const { start } = shape.strategy;
-    const job: Job = { scene, random, start, sampleSize, maxTrials, count, progress };
+    const { starts } = shape.strategy;
+    const job: Job = { scene, random, starts, sampleSize, maxTrials, count, progress };
     const embed = (fitted: Fitted): number[] => model.embed?.(shape.params(fitted)) ?? [];
     let clustered: Fitted[] | undefined;
     if (method === "mean-shift") clustered = searchByModes(job, { keep, bandwidth, embed });

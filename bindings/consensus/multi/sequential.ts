@@ -15,7 +15,7 @@ const PATIENCE = 3;
 
 /** The consensus loop's best model of the free rows. */
 export function bestOfFreeRows(job: Job, band: number): Fitted | undefined {
-  const { scene, random, start, sampleSize, maxTrials = DEFAULT_TRIALS } = job;
+  const { scene, random, starts, sampleSize, maxTrials = DEFAULT_TRIALS } = job;
   return withScratch(() => {
     const free = scene.probe();
     if (free.rows < sampleSize) return undefined;
@@ -24,7 +24,7 @@ export function bestOfFreeRows(job: Job, band: number): Fitted | undefined {
       minTrials: MIN_TRIALS,
       maxTrials,
       effort: generalEffort(free.geometry.minimalSize),
-      starts: start && [start(free)],
+      starts: starts?.(free),
       onProgress: job.progress.step(),
     }).best?.model;
   });
