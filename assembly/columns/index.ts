@@ -1,6 +1,7 @@
 import { columnAt, f64Address, getF64, getI32, getPair, setF64, setI32, setPair } from "../memory";
+import { appendRows, lanesBefore } from "../row-lists";
 
-/** Copies row-major `source` into columns, two rows at a time. */
+/** Copies row-major `source` into columns, in squares of two rows and two columns. */
 export function transposeRows(
   source: usize,
   rows: i32,
@@ -9,14 +10,16 @@ export function transposeRows(
   stride: usize,
 ): void {
   const rowBytes = (<usize>cols) << 3;
-  for (let c = 0; c < cols; c++) {
-    const column = columnAt(data, stride, c);
-    let from = f64Address(source, c);
-    let r = 0;
-    for (; r + 2 <= rows; r += 2, from += 2 * rowBytes) {
-      setPair(column, r, v128.load64_lane(from + rowBytes, v128.load64_zero(from), 1));
+  for (let c = 0; c < cols; c += 2) {
+    // An odd last column is written twice: first with its neighbour in memory, then with itself.
+    const left = columnAt(data, stride, c);
+    const right = c + 1 < cols ? left + stride : left;
+    for (let r = 0, from = f64Address(source, c); r < rows; r += 2, from += 2 * rowBytes) {
+      const upper = v128.load(from);
+      const lower = r + 1 < rows ? v128.load(from + rowBytes) : upper;
+      setPair(right, r, v128.shuffle<f64>(upper, lower, 1, 3));
+      setPair(left, r, v128.shuffle<f64>(upper, lower, 0, 2));
     }
-    if (r < rows) setF64(column, r, load<f64>(from));
   }
 }
 
@@ -62,10 +65,13 @@ export function listAllRows(rows: usize, count: i32): void {
 
 /** Lists the rows whose mask byte is 0, and returns how many there are. */
 export function listZeros(mask: usize, count: i32, rows: usize): i32 {
-  let found = 0;
-  for (let i = 0; i < count; i++) {
-    setI32(rows, found, i);
-    found += i32(load<u8>(mask + <usize>i) == 0);
+  const zeros = i8x16.splat(0);
+  let end = rows;
+  for (let i = 0; i < count; i += 16) {
+    const lanes =
+      i8x16.bitmask(i8x16.eq(v128.load(mask + <usize>i), zeros)) & lanesBefore(count, i);
+    if (lanes == 0) continue;
+    for (let k = 0; k < 16; k += 4) end = inline.always(appendRows(end, i + k, (lanes >> k) & 15));
   }
-  return found;
+  return <i32>((end - rows) >> 2);
 }

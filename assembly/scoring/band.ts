@@ -1,6 +1,7 @@
 // Reductions of absolute residuals, whatever the model. A row is in the band when its residual is
 // at most `band`, so NaN never is.
-import { getF64, getPair, setF64, setI32, setPair, sumLanes } from "../memory";
+import { getF64, getPair, setF64, setPair, sumLanes } from "../memory";
+import { appendRows, lanesBefore } from "../row-lists";
 
 function tally(residuals: usize, weights: usize, count: i32, band: f64, out: usize): void {
   const bands = f64x2.splat(band);
@@ -75,20 +76,22 @@ export function countInBand(residuals: usize, count: i32, band: f64): i32 {
   return total;
 }
 
-/** Lists the rows in the band, ascending, and returns how many there are. */
-export function listInBand(residuals: usize, count: i32, band: f64, rows: usize): i32 {
-  let found = 0;
-  for (let i = 0; i < count; i++) {
-    setI32(rows, found, i);
-    found += i32(getF64(residuals, i) <= band);
-  }
-  return found;
-}
-
 /** Four rows' comparisons, one in each 32-bit lane. */
 function compareFour(residuals: usize, i: i32, bands: v128): v128 {
   const low = f64x2.le(getPair(residuals, i), bands);
   return v128.shuffle<i32>(low, f64x2.le(getPair(residuals, i + 2), bands), 0, 2, 4, 6);
+}
+
+/** Lists the rows in the band, ascending, and returns how many there are. */
+export function listInBand(residuals: usize, count: i32, band: f64, rows: usize): i32 {
+  const bands = f64x2.splat(band);
+  let end = rows;
+  for (let i = 0; i < count; i += 4) {
+    let lanes = i32x4.bitmask(inline.always(compareFour(residuals, i, bands)));
+    if (i + 4 > count) lanes &= lanesBefore(count, i);
+    end = inline.always(appendRows(end, i, lanes));
+  }
+  return <i32>((end - rows) >> 2);
 }
 
 /** Writes one byte a row: 1 in the band, 0 outside. */

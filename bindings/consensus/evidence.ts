@@ -24,6 +24,8 @@ export class Evidence<H> {
   private model: H | null = null;
   /** How many of the first rows have their residual from `model` in the buffer. */
   private known = 0;
+  /** The last unweighted tally of all the rows. */
+  private last?: Tally & { readonly model: H; readonly band: number };
 
   /** `weights` is a column of positive weights, or 0. Use this only within the current `withScratch`. */
   constructor(
@@ -52,13 +54,24 @@ export class Evidence<H> {
   }
 
   tally(model: H, band: number, rows = this.rows, weights = this.weights): Tally {
-    const { scratch, sums } = this;
+    const { scratch, sums, last } = this;
+    const isPlain = rows === this.rows && !weights;
+    if (isPlain && last?.model === model && last.band === band) return last;
     scratch.kernels.tallyBand(this.residuals(model, rows), weights, rows, band, sums);
-    return { inside: scratch.getF64(sums, 0), squares: scratch.getF64(sums, 1) };
+    const tally = {
+      inside: scratch.getF64(sums, 0),
+      squares: scratch.getF64(sums, 1),
+      model,
+      band,
+    };
+    if (isPlain) this.last = tally;
+    return tally;
   }
 
   /** The number of rows within `band` of the model. */
   count(model: H, band: number): number {
+    const { last } = this;
+    if (last?.model === model && last.band === band) return last.inside;
     return this.scratch.kernels.countInBand(this.residuals(model), this.rows, band);
   }
 

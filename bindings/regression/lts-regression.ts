@@ -39,7 +39,7 @@ const CONCENTRATE_ALL: Effort = {
   refitRows: Infinity,
 };
 const CONCENTRATE_GOOD: Effort = { ...CONCENTRATE_ALL, trigger: 0.4, tolerance: 0.01 };
-const CONVERGE: Effort = { ...CONCENTRATE_ALL, tolerance: 1e-5 };
+const CONVERGE: Effort = { ...CONCENTRATE_ALL, tolerance: 1e-4 };
 
 /** The fit with the least sum of squares over just more than half the rows, and its uncorrected scale. */
 export function fitTrimmed(
