@@ -127,7 +127,7 @@ test.each([
   ["2019,2020\n5,6\n7,8\n", /Line 1 holds numbers.*--header-line 1/],
   ["land,2019,2020\nx,5,6\ny,7,8\n", /Line 1 holds numbers/],
   ["Title\nv\n1\n2\n", /Line 2: "v".*--header-line 2/],
-  ["a b\n1 2\n3 4\n", /no column of numbers.*--delimiter/],
+  ["a b\n1 2\n3 4\n", /may be 2 columns or one.*--delimiter/],
   ["a,b\n1,\n,2\n", /Every row lacks a value/],
   ["a,b\n", /header but no rows/],
   [" \n", /is empty/],
@@ -222,4 +222,16 @@ test("any text is read, or refused with the library's own error", () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 5000 });
+});
+
+test("columns that spaces may separate are not read as thousands", () => {
+  const text = "time value\n1 200\n2 300\n3 250\n";
+  expect(() => read(text)).toThrow(/Line 2: "1 200" may be 2 columns or one/);
+  expect(read(text, { delimiter: " " }).value).toEqual([200, 300, 250]);
+  expect(read(text, { delimiter: ";" })["time value"]).toEqual([1200, 2300, 3250]);
+});
+
+test("a total is recognised over cells with thousands separators", () => {
+  const text = 'n,x\na,987\nb,"1,234"\nc,"1,100"\nd,950.5\nTotal,"4,271.5"\n';
+  expect(read(text).x).toEqual([987, 1234, 1100, 950.5]);
 });

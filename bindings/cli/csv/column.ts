@@ -102,8 +102,19 @@ export class ColumnReader {
   }
 
   /** The values so far, with every ambiguous mark taken as decimal. */
-  get provisional(): Float64Array {
+  private get provisional(): Float64Array {
     return this.values?.subarray(0, this.rows) ?? new Float64Array();
+  }
+
+  /** The sum so far, for each mark that may be the decimal one. */
+  get sums(): number[] {
+    const { provisional, doubtful } = this;
+    return MARKS.map((_, thousands) =>
+      provisional.reduce(
+        (sum, value, row) => sum + (doubtful?.[row] === 1 + thousands ? 1000 : 1) * value,
+        0,
+      ),
+    );
   }
 
   private chooseMark({ delimiter, decimal, marksInFile }: Convention): Mark | undefined {

@@ -1,6 +1,7 @@
 // Finds the delimiter and the header from the first records. Titles and decimal commas defeat
 // Papa Parse's own guess.
 import { InputError } from "../../index.js";
+import { quote } from "../words.js";
 import { isNumber, type Mark } from "./cell.js";
 import { filledCells, findHeader, isUnitsRow, usualCellsOf } from "./header.js";
 import {
@@ -80,6 +81,19 @@ function chooseDelimiter(bytes: Uint8Array, split: (delimiter: string) => CsvRec
   return best.delimiter;
 }
 
+/** If every line is one cell of as many words, "1 200" may be two numbers as well as one. */
+function checkNotSpaced(records: CsvRecord[]): void {
+  const words = records.map(({ cells }) =>
+    cells.length === 1 ? cells[0].trim().split(/ +/).length : 0,
+  );
+  if (records.length < 2 || words[0] < 2 || words.some((count) => count !== words[0])) return;
+  const { line, cells } = records[1];
+  throw new InputError(
+    `Line ${line}: ${quote(cells[0])} may be ${words[0]} columns or one. ` +
+      'Pass --delimiter " " if spaces separate the columns, or else --delimiter ";".',
+  );
+}
+
 /** The next record, even an empty one that the sample passed over; or else the end of the file. */
 function placeAfter(bytes: Uint8Array, dialect: Dialect, from: Place, above?: CsvRecord): Place {
   let place: Place = { start: bytes.length, line: 0 };
@@ -121,6 +135,7 @@ export function findLayout(
   }
 
   records.forEach(checkQuotes);
+  if (!options.delimiter && !declared) checkNotSpaced(records);
 
   const index = headerLine === undefined ? findHeader(records, missing) : headerLine ? 0 : -1;
   const header: CsvRecord | undefined = records[index];

@@ -56,11 +56,10 @@ function isTotal({ cells }: CsvRecord, readers: ColumnReader[]): boolean {
   const totals = cells.map((cell) => readNumber(unwrap(cell)));
   return (
     totals.every((total) => !total) ||
-    readers.some(({ provisional }, c) => {
+    readers.some(({ sums }, c) => {
       const { value = NaN, isAmbiguous = false } = totals[c] ?? {};
-      const sum = provisional.reduce((total, part) => total + part, 0);
       const isNear = (total: number): boolean =>
-        Math.abs(total - sum) <= TOTAL_TOLERANCE * Math.abs(sum);
+        sums.some((sum) => Math.abs(total - sum) <= TOTAL_TOLERANCE * Math.abs(sum));
       return isNear(value) || (isAmbiguous && isNear(1000 * value));
     })
   );
