@@ -59,7 +59,7 @@ function passesShuffled<H>(
 }
 
 /**
- * A model beats chance if its band is denser than its surroundings, or if it holds more rows than
+ * A model beats chance if its band is denser than its flanks, near or wide, or if it holds more rows than
  * it would with the columns unrelated. The first finds a level line, which shuffling preserves; the
  * second, a trend whose noise is wider than the band.
  */
@@ -81,7 +81,8 @@ export function beatsChance<H>(
   const nearby = Math.min(FLANK_FACTOR * inside, Math.ceil((inside + rows) / 2));
   return (
     inside > free &&
-    (isSignificant(nearby, band / evidence.bandHolding(model, nearby)) ||
+    (isSignificant(evidence.count(model, 2 * band), 1 / 2) ||
+      isSignificant(nearby, band / evidence.bandHolding(model, nearby)) ||
       passesShuffled(evidence, model, band, random, (share) => isSignificant(rows, share)))
   );
 }

@@ -61,7 +61,7 @@ function fitPoints<P>(family: Family<P>, points: Float64Array[], start?: P): P |
   if (rows < family.minimalSize(cols)) return null;
   return withScratch((scratch) => {
     const { data } = loadColumns(scratch, [table]);
-    const geometry = family.geometry({ scratch, cols, threshold: 1, random: new Random(0) });
+    const geometry = family.geometry({ scratch, cols, threshold: Infinity, random: new Random(0) });
     const list = listAllRows(scratch, rows + geometry.minimalSize);
     const values =
       start === undefined

@@ -15,6 +15,8 @@ export interface ShapeKernels {
   readonly minimalSize: number;
   /** How many values a model has. */
   readonly size: number;
+  /** Whether they are other things than lengths and unit vectors. */
+  readonly hasMixedUnits?: boolean;
 }
 
 /** A geometry whose fits and residuals are each one kernel call. */
@@ -23,6 +25,7 @@ export class KernelGeometry implements Geometry<Values> {
   readonly countWithin?: (model: Values, data: Columns, band: number) => number;
   private readonly scratch: Scratch;
   private readonly unit: number;
+  private readonly farthest: number;
   private readonly slot: Pointer;
   private readonly sampleWork: Pointer;
   /** Copying an array of doubles is far quicker than growing one. */
@@ -38,6 +41,7 @@ export class KernelGeometry implements Geometry<Values> {
     this.sampleWork = this.reserveWork(cols, kernels.minimalSize);
     this.minimalSize = kernels.minimalSize;
     this.unit = unitScale(threshold);
+    this.farthest = kernels.hasMixedUnits ? Infinity : Math.max(2, threshold / Number.EPSILON);
     this.slot = scratch.reserveF64(kernels.size);
     this.blank = Array.from({ length: kernels.size }, () => NaN);
     const { count } = kernels;
@@ -70,12 +74,12 @@ export class KernelGeometry implements Geometry<Values> {
     return (this.inSlot = isFitted ? this.readSlot() : null);
   }
 
-  /** Null if the fit overflowed. */
+  /** Null if the fit overflowed, or lies so far out that rounding would swallow the threshold. */
   private readSlot(): Values | null {
     const heap = this.scratch.heapF64;
     const model = this.blank.slice();
     for (let i = 0, at = this.slot >>> 3; i < model.length; i++) {
-      if (!Number.isFinite((model[i] = heap[at + i]))) return null;
+      if (!(Math.abs((model[i] = heap[at + i])) < this.farthest)) return null;
     }
     return model;
   }

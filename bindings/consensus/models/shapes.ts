@@ -115,7 +115,14 @@ export const homographyModel = builtIn<Homography, "homography">({
       homographyResiduals: residuals,
       homographyCount: count,
     } = setting.scratch.kernels;
-    return new KernelGeometry(setting, { fit, residuals, count, minimalSize: 4, size: 9 });
+    return new KernelGeometry(setting, {
+      fit,
+      residuals,
+      count,
+      minimalSize: 4,
+      size: 9,
+      hasMixedUnits: true,
+    });
   },
   toParams: (values) => ({ matrix: [...values] }),
   fromParams: ({ matrix }) => matrix,
