@@ -6,6 +6,7 @@ import { vectorTable } from "../data/table.js";
 import type { DataOptions, OnProgress, ProgressOptions, Vector, Verdict } from "../data/types.js";
 import { InputError, LimitError } from "../errors.js";
 import { withScratch, type Scratch } from "../wasm/scratch.js";
+import { driftOf } from "./drift.js";
 import { judgeScores, type Detection } from "./scorer.js";
 import { checkSpread, medianOf, robustSigmaOf, type Series } from "./summaries.js";
 import { trailingMaxima } from "./trailing-maxima.js";
@@ -58,8 +59,12 @@ function matchWindows(
 ): Series {
   const { pointer, rows } = series;
   const { kernels } = scratch;
+  // On a trend every window is far from its matches, which would hide a fault.
+  const slope = checkSpread(driftOf(series));
+  const drifting = scratch.f64(pointer, rows);
+  for (let row = 0; slope !== 0 && row < rows; row++) drifting[row] -= slope * row;
   const center = medianOf(series);
-  const sigma = checkSpread(robustSigmaOf(scratch, series, center)) || 1;
+  const sigma = Math.max(checkSpread(robustSigmaOf(scratch, series, center)), Math.abs(slope)) || 1;
   const values = scratch.f64(pointer, rows);
   for (let row = 0; row < rows; row++) values[row] = (values[row] - center) / sigma;
   const tamed = scratch.reserveF64(rows + 1) + 8;

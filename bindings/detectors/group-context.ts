@@ -64,5 +64,5 @@ export function scoreInGroups(scratch: Scratch, data: Columns, threshold: number
     isOwnMedian[row] = isOdd[group];
     isOdd[group] = 0;
   }
-  return scoreResiduals(scratch, data, expected, threshold, isOwnMedian);
+  return scoreResiduals(scratch, data, expected, threshold, { unpooled: isOwnMedian });
 }

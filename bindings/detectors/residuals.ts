@@ -15,7 +15,7 @@ export function scoreResiduals(
   { pointer, rows }: Series,
   expected: Pointer,
   threshold: number,
-  unpooled?: Uint8Array,
+  { unpooled, leastSigma = 0 }: { unpooled?: Uint8Array; leastSigma?: number } = {},
 ): Series {
   const scores = scratch.reserveF64(rows);
   const pooled = { pointer: scratch.reserveF64(rows), rows: 0 };
@@ -30,7 +30,7 @@ export function scoreResiduals(
   if (pooled.rows === 0) {
     throw new InputError("Every group has one row; expected groups of rows to compare.");
   }
-  const sigma = robustSigmaOf(scratch, pooled, 0);
+  const sigma = Math.max(robustSigmaOf(scratch, pooled, 0), leastSigma);
   const fence = threshold * sigma * (1 + ROUNDING);
   scratch.kernels.fenceScores(scores, rows, 0, 0, sigma, 0, fence, threshold, scores);
   return { pointer: scores, rows };

@@ -23,6 +23,7 @@ import {
   quantileOf,
   rangeOf,
   robustSigmaOf,
+  roundingAt,
   type Series,
 } from "./summaries.js";
 
@@ -106,6 +107,7 @@ export function iqrOutliers(values: Vector, options?: RuleOptions): RuleDetector
   return applyRule("iqrOutliers", values, options, IQR_CUT, (scratch, series) => {
     const from = quantileOf(series, 0.25);
     const to = quantileOf(series, 0.75);
-    return { from, to, spread: to - from || SIGMA_TO_IQR * fallbackSigmaOf(scratch, series, to) };
+    if (to - from > roundingAt(to)) return { from, to, spread: to - from };
+    return { from, to, spread: SIGMA_TO_IQR * fallbackSigmaOf(scratch, series, to) };
   });
 }

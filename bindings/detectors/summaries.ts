@@ -121,18 +121,25 @@ export function madOf({ pointer, rows }: Series, center: number): number {
   });
 }
 
+/** A spread this small, as between 0.3 and 0.1 + 0.2, is no spread. */
+export function roundingAt(value: number): number {
+  return Number.EPSILON * Math.abs(value);
+}
+
 /** σ from the mean absolute deviation, for values of which over half are equal. */
 export function fallbackSigmaOf(scratch: Scratch, series: Series, center: number): number {
   const { pointer, rows } = series;
   const [least, most] = rangeOf(scratch, series);
   const scale = unitScale(Math.max(Math.abs(least), Math.abs(most)));
   const sum = scratch.kernels.sumDeviations(pointer, rows, scale, center * scale, Power.absolute);
-  return (MEAN_DEVIATION_TO_SIGMA * sum) / rows / scale;
+  const sigma = (MEAN_DEVIATION_TO_SIGMA * sum) / rows / scale;
+  return sigma && Math.max(sigma, roundingAt(center));
 }
 
 /** A σ that outliers do not inflate. It is 0 only if every value equals `center`. */
 export function robustSigmaOf(scratch: Scratch, series: Series, center: number): number {
-  return MAD_TO_SIGMA * madOf(series, center) || fallbackSigmaOf(scratch, series, center);
+  const mad = madOf(series, center);
+  return mad > roundingAt(center) ? MAD_TO_SIGMA * mad : fallbackSigmaOf(scratch, series, center);
 }
 
 export function checkSpread(spread: number): number {

@@ -23,16 +23,21 @@ function allowForTrend(
   expected: Pointer,
   isStart: boolean,
 ): void {
-  const span = Math.min(2 * reach + 1, rows >> 1);
-  const spanMedian = (start: number): number =>
-    medianOf({ pointer: pointer + 8 * (isStart ? start : rows - span - start), rows: span });
-  const outwardSlope = (spanMedian(0) - spanMedian(span)) / span;
+  const outwardSlope = (wanted: number): number => {
+    const span = Math.min(wanted, rows >> 1);
+    const spanMedian = (start: number): number =>
+      medianOf({ pointer: pointer + 8 * (isStart ? start : rows - span - start), rows: span });
+    return (spanMedian(0) - spanMedian(span)) / span;
+  };
+  // On a curve the trend at the very end is not that of the whole window.
+  const slopes = [0, outwardSlope(2 * reach + 1), outwardSlope(Math.max(3, reach >> 1))];
   const medians = scratch.f64(expected, rows);
   for (let fromEnd = 0; fromEnd < reach; fromEnd++) {
     const row = isStart ? fromEnd : rows - 1 - fromEnd;
-    const median = medians[row];
-    const extrapolated = median + (outwardSlope * (reach - fromEnd + 1)) / 2;
-    const [low, high] = [Math.min(median, extrapolated), Math.max(median, extrapolated)];
+    const lag = (reach - fromEnd + 1) / 2;
+    const [low, high] = [Math.min(...slopes), Math.max(...slopes)].map(
+      (slope) => medians[row] + slope * lag,
+    );
     medians[row] = Math.min(Math.max(scratch.getF64(values, row), low), high);
   }
 }
@@ -60,6 +65,20 @@ function expectFrom(
 }
 
 /**
+ * How far a window's median typically misses a smooth curve at its peaks. The residuals elsewhere can
+ * be far smaller, so σ must not be less. On noise it is under the residuals' own σ, and on a line 0.
+ */
+function bendOf(scratch: Scratch, { pointer, rows }: Series, reach: number): number {
+  const lag = Math.min((reach + 1) >> 1, (rows - 1) >> 1);
+  const bends = { pointer: scratch.reserveF64(rows), rows: rows - 2 * lag };
+  const [values, out] = [scratch.f64(pointer, rows), scratch.f64(bends.pointer, bends.rows)];
+  for (let i = 0; i < bends.rows; i++) {
+    out[i] = Math.abs(values[i] / 2 + values[i + 2 * lag] / 2 - values[i + lag]);
+  }
+  return medianOf(bends);
+}
+
+/**
  * On a steep trend one spike moves its neighbours' medians by a whole step, which would flag them
  * too. So the worst rows of each window are mended first, and the medians taken again.
  */
@@ -71,11 +90,15 @@ export function scoreInWindows(
   onProgress?: OnProgress,
 ): Series {
   const { pointer, rows } = series;
+  const pooling = { leastSigma: bendOf(scratch, series, reach) };
   const mended = withScratch(() => {
     const first = expectFrom(scratch, series, pointer, reach, (done) =>
       onProgress?.(done, 2 * rows),
     );
-    const scores = scratch.f64(scoreResiduals(scratch, series, first, threshold).pointer, rows);
+    const scores = scratch.f64(
+      scoreResiduals(scratch, series, first, threshold, pooling).pointer,
+      rows,
+    );
     const worst = trailingMaxima(scores, 2 * reach + 1);
     return scratch.f64(pointer, rows).map((value, row) => {
       const isSpike = scores[row] > Math.max(threshold, SPIKE_SHARE * worst[row + reach]);
@@ -89,5 +112,6 @@ export function scoreInWindows(
     series,
     expectFrom(scratch, context, pointer, reach, report),
     threshold,
+    pooling,
   );
 }

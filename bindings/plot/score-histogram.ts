@@ -13,6 +13,8 @@ export interface HistogramOptions extends PlotOptions {
 const RULES = { ...PLOT_RULES, bins: wholeNumber(1000) };
 /** Where the bars start on the logarithmic axis, so that a bar of one row has some height. */
 const FLOOR = 0.5;
+/** Beside constant data any other value has the largest score, which no axis can hold. */
+const HIGHEST_DRAWN = 1e300;
 
 /** How a detection's scores are spread, and where its threshold cuts them. */
 export function scoreHistogram(
@@ -25,7 +27,9 @@ export function scoreHistogram(
   }
   const { bins = 50, xLabel = "Score", yLabel = "Rows (log scale)" } = options;
   const { threshold } = detection;
-  const scores = readVector(detection.scores, "scores");
+  const scores = readVector(detection.scores, "scores").map((score) =>
+    Math.min(score, HIGHEST_DRAWN),
+  );
   const rows = completeRows([scores], options.missing, detection.dropped);
 
   // Bin 0 ends at the cut, so no bar mixes inliers with outliers.

@@ -7,18 +7,16 @@ import { columnPointer, gatherRows, listAllRows, type Columns } from "../../wasm
 import { log } from "../../wasm/math.js";
 import type { Scratch } from "../../wasm/scratch.js";
 import { cutAtCount, ROUNDING } from "../cut.js";
-import { medianOf, rangeOf, rankOf, robustSigmaOf, type Series } from "../summaries.js";
+import { rangeOf, rankOf, type Series } from "../summaries.js";
+import { bellOf, grossZ, SAMPLE_ROWS, zFor, zOf, type Bell } from "./bells.js";
 import { splitModes } from "./modes.js";
 
 /** The paper's score for a row that is no easier to isolate than any other. */
 const ORDINARY_SCORE = 0.5;
-const SAMPLE_ROWS = 1024;
 /** The chance that a Gaussian row has an extreme value in any of its columns. */
 const EXTREME_LEVEL = 0.02;
 /** The share of the counted rows that chance may supply. */
 const FALSE_DISCOVERY_RATE = 0.15;
-/** The chance that Gaussian data has a gross value anywhere. */
-const GROSS_LEVEL = 1e-4;
 /** The cut looks for a gap up to this multiple of the count. */
 const GAP_REACH = 2;
 /** Beyond the count, it never flags more than this share of the rows. */
@@ -30,22 +28,11 @@ const WIDTH_PAIRS = 128;
 const WIDTH_COLUMNS = 64;
 /** A group up to this many times as wide as the largest is ordinary, not a scatter of outliers. */
 const MAX_WIDTH_RATIO = 2.5;
-
-interface Bell {
-  readonly center: number;
-  readonly sigma: number;
-}
-
-/** The z that a Gaussian passes with this chance, either way (Abramowitz and Stegun, 26.2.22). */
-function zFor(chance: number): number {
-  const t = Math.sqrt(-2 * log(chance / 2));
-  return t - (2.30753 + 0.27061 * t) / (1 + 0.99229 * t + 0.04481 * t * t);
-}
-
-function bellOf(scratch: Scratch, series: Series): Bell {
-  const center = medianOf(series);
-  return { center, sigma: robustSigmaOf(scratch, series, center) };
-}
+/** One repeated value, this many σ from a far larger group that varies, is a fill value such as -999. */
+const SENTINEL_SIGMAS = 50;
+const SENTINEL_SHARE = 0.25;
+/** The MAD of n rows is as precise as the standard deviation of this share of them. */
+const MAD_EFFICIENCY = 0.37;
 
 /** The width, in robust σ, of the group of sampled rows whose `values` lie from `low` to `high`. */
 function widthOf(
@@ -87,13 +74,22 @@ function groupsOf(scratch: Scratch, sample: Columns, bells: readonly Bell[], c: 
     widthOf(scratch, sample, bells, values, [mode[0], mode[mode.length - 1]]);
   const largest = modes.reduce((a, b) => (b.length > a.length ? b : a));
   const widest = MAX_WIDTH_RATIO * (1 + ROUNDING) * width(largest);
-  return modes
-    .filter((mode) => width(mode) <= widest)
-    .map((mode) => bellOf(scratch, { pointer: scratch.push(mode), rows: mode.length }));
+  const bellOfMode = (mode: Float64Array): Bell =>
+    bellOf(scratch, { pointer: scratch.push(mode), rows: mode.length });
+  const main = bellOfMode(largest);
+  const isSentinel = (mode: Float64Array): boolean =>
+    mode[0] === mode[mode.length - 1] &&
+    mode.length < SENTINEL_SHARE * largest.length &&
+    main.sigma > 0 &&
+    zOf(mode[0], main) > SENTINEL_SIGMAS;
+  return modes.filter((mode) => width(mode) <= widest && !isSentinel(mode)).map(bellOfMode);
 }
 
-function zOf(value: number, { center, sigma }: Bell): number {
-  return Math.abs(value - center) / sigma || 0;
+/** A σ from few rows is itself uncertain. This is the Gaussian z as rare as that t (Wallace, 1959). */
+function allowForFewRows(z: number, rows: number): number {
+  if (rows >= SAMPLE_ROWS / 4) return z;
+  const freedom = MAD_EFFICIENCY * rows;
+  return Math.sqrt(freedom * log(1 + (z * z) / freedom));
 }
 
 interface Suspect {
@@ -125,6 +121,7 @@ function findSuspects(scratch: Scratch, data: Columns, scores: Series, random: R
       let z = zOf(value, bells[c]);
       groups ??= groupsOf(scratch, sample, bells, c);
       for (const group of groups) z = Math.min(z, zOf(value, group));
+      z = allowForFewRows(z, size);
       if (z > (highest.get(row) ?? extreme)) highest.set(row, z);
     }
   }
@@ -163,7 +160,7 @@ export function automaticCut(
     if (top[next - 1] - top[next] > top[count - 1] - top[count]) count = next;
   }
   // A gross value in one column of many can leave a modest score. Reach down to it.
-  const gross = zFor(GROSS_LEVEL / rows / cols);
+  const gross = grossZ(rows * cols);
   let lowest = 1;
   for (const { score, z } of found)
     if (z > gross && score > floor) lowest = Math.min(lowest, score);

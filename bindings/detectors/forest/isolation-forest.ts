@@ -16,6 +16,7 @@ import { checkContamination, checkOneCut, chooseCut, type CutOptions } from "../
 import { judgeScores, type Detection } from "../scorer.js";
 import { rangeOf } from "../summaries.js";
 import { automaticCut } from "./automatic-cut.js";
+import { loneExtremes } from "./lone-extremes.js";
 import { Forest, MAX_ROWS_PER_TREE, MAX_SAMPLED_ROWS, MAX_TREES } from "./model.js";
 import { makeForestScorer, prepareForest, type ForestScorer } from "./scorer.js";
 
@@ -55,18 +56,27 @@ function growForest(
   for (let c = 0; c < cols; c++) {
     ranges.set(rangeOf(scratch, { pointer: columnPointer(data, c), rows }), 2 * c);
   }
-  const list = listAllRows(scratch, rows);
+  const extremes = loneExtremes(data, ranges, rowsPerTree);
+  const chosen = extremes.length;
+  const list = scratch.reserveI32(rows + chosen);
+  scratch.kernels.listAllRows(list, rows);
   const candidates = listAllRows(scratch, cols);
   const spans = scratch.reserveI32(4 * rowsPerTree);
   const columns = scratch.reserveI32(2 * rowsPerTree * trees);
   const values = scratch.reserveF64(2 * rowsPerTree * trees);
   let nodes = 0;
   for (let tree = 0; tree < trees; tree++) {
+    if (chosen > 0) {
+      // Growing a tree reorders the list, so the places before the rows are filled afresh.
+      scratch.kernels.listAllRows(list + 4 * chosen, rows);
+      scratch.i32(list, chosen).set(extremes.map((among) => among[tree % among.length]));
+    }
     nodes += scratch.kernels.growTree(
       pointer,
       stride,
       list,
-      rows,
+      rows + chosen,
+      chosen,
       candidates,
       cols,
       rowsPerTree,
