@@ -32,7 +32,9 @@ function reflectEntry(qr: Qr, k: i32, j: i32, head: f64, tileDot: f64): f64 {
 function reflectColumn(qr: Qr, k: i32, j: i32, head: f64, bytes: usize): void {
   const v = qr.tileColumn(k);
   const a = qr.tileColumn(j);
-  addScaled(a, f64x2.splat(reflectEntry(qr, k, j, head, dot(v, a, bytes))), v, bytes);
+  const multiple = reflectEntry(qr, k, j, head, dot(v, a, bytes));
+  // What the last reflection leaves of y is the residual, which nothing reads.
+  if (k < qr.width - 2) addScaled(a, f64x2.splat(multiple), v, bytes);
 }
 
 function addProduct(sum: v128, a: v128, b: v128): v128 {

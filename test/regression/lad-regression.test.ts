@@ -122,6 +122,13 @@ describe("on many rows, which are merged", () => {
   });
 });
 
+test.each([0.5, 0.9])("on many columns, which get a reweighted pilot, quantile %d", (quantile) => {
+  const random = seeded(0);
+  const X = random.normalRows(2000, 50);
+  const y = X.map((row) => sum(row) + random.normal() / random.uniform());
+  expectNoDescent(ladRegression(X, y, { quantile }), X, y, { quantile });
+});
+
 test("offsets, units and huge outliers do not cost digits", () => {
   const random = seeded(4);
   const x = range(3000, () => random.below(1e5));

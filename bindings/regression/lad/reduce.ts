@@ -1,7 +1,13 @@
 // Only the side of the fit that a row lies on matters, so rows far from a pilot fit merge into one
 // above it and one below (Portnoy and Koenker, 1997). If all keep their sides, the optimum is exact.
 import { subsample } from "../../consensus/sampling.js";
-import { reserveColumns, sliceRows, type Columns } from "../../wasm/columns.js";
+import {
+  columnPointer,
+  listAllRows,
+  reserveColumns,
+  sliceRows,
+  type Columns,
+} from "../../wasm/columns.js";
 import { exp, log } from "../../wasm/math.js";
 import { withScratch, type Pointer } from "../../wasm/scratch.js";
 import type { LinearModel } from "../linear-fit.js";
@@ -10,6 +16,34 @@ import { selectMagnitude, signedResiduals, solveBySimplex, type QuantileTask } f
 /** Merging pays once it leaves at most a third of the rows. */
 const MIN_REDUCTION = 3;
 const MAX_REPAIRS = 8;
+/** With this many columns a subsample's fit is too rough a pilot, and all the rows give a close one. */
+const WIDE_COLUMNS = 48;
+const NEAR_ROWS_PER_COLUMN = 12;
+const NEAR_SHARE = 0.05;
+const PILOT_ROUNDS = 10;
+
+/** Nears the optimum by iteratively reweighted least squares (Schlossmacher, 1973). */
+function reweightedPilot(task: QuantileTask, data: Columns, start: LinearModel): LinearModel {
+  const { scratch, quantile, cols } = task;
+  const { rows } = data;
+  const list = listAllRows(scratch, rows);
+  const reweighted = scratch.reserveF64(rows);
+  let model = start;
+  for (let round = 0; round < PILOT_ROUNDS; round++) {
+    signedResiduals(task, data, model, reweighted);
+    const band = selectMagnitude(reweighted, rows, (count) => Math.floor(NEAR_SHARE * count));
+    if (band === 0) break;
+    const values = scratch.f64(reweighted, rows);
+    const weights = scratch.f64(columnPointer(data, cols + 1), rows);
+    for (let i = 0; i < rows; i++) {
+      const pull = values[i] > 0 ? quantile : 1 - quantile;
+      values[i] = weights[i] * pull * (band / Math.max(band, Math.abs(values[i])));
+    }
+    model = task.solver.fit(data, list, rows, reweighted);
+    task.onStep?.();
+  }
+  return model;
+}
 
 /** Solves the problem with the rows of side 0 as they are, and those of sides ±1 merged. */
 function solveMerged(
@@ -40,11 +74,16 @@ function solveMerged(
 /** The exact optimum. `start` is any fit whose residuals are of the data's own size. */
 export function solveQuantile(task: QuantileTask, data: Columns, start: LinearModel): LinearModel {
   const { rows } = data;
-  const size = Math.ceil(exp((2 / 3) * log(rows * (task.cols + 1))));
+  const isWide = task.cols >= WIDE_COLUMNS;
+  const size = isWide
+    ? Math.ceil(Math.max(NEAR_ROWS_PER_COLUMN * task.cols, NEAR_SHARE * rows))
+    : Math.ceil(exp((2 / 3) * log(rows * (task.cols + 1))));
   if (size * MIN_REDUCTION > rows) return solveBySimplex(task, data, start);
 
   return withScratch((scratch) => {
-    const pilot = solveQuantile(task, subsample(scratch, data, size, task.random), start);
+    const pilot = isWide
+      ? reweightedPilot(task, data, start)
+      : solveQuantile(task, subsample(scratch, data, size, task.random), start);
     const sides = scratch.reserveF64(rows);
     const strays = scratch.reserveF64(rows);
 
