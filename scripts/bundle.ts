@@ -58,7 +58,7 @@ async function bundleCore(outdir: string, plugins: Plugin[]): Promise<void> {
     compress: false,
     keep_fnames: true,
     keep_classnames: true,
-    format: { preamble: NOTICE, comments: false, max_line_len: 200 },
+    format: { preamble: NOTICE, comments: false, ascii_only: true, max_line_len: 200 },
   });
   await mkdir(outdir, { recursive: true });
   await writeFile(`${outdir}/index.js`, code);

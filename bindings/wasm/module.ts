@@ -7,7 +7,6 @@ let compiled: WebAssembly.Module | undefined;
 export function kernelModule(): WebAssembly.Module {
   if (compiled) return compiled;
   const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
   return (compiled = new WebAssembly.Module(bytes));
 }
