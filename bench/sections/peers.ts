@@ -3,13 +3,20 @@ import type { Section } from "../support/section.js";
 import {
   checkedError,
   formatTiming,
-  MEASURE_MILLISECONDS,
   rounded,
   summarise,
   time,
   type Timing,
 } from "../support/timing.js";
 import type { Workload } from "../support/workload.js";
+
+/** The two sides take turns, as a shared host's speed can halve for seconds at a time. */
+const ROUNDS = 3;
+const ROUND_MILLISECONDS = 600;
+
+function quietest(timings: Timing[]): Timing {
+  return timings.reduce((best, timing) => (timing.median < best.median ? timing : best));
+}
 
 interface Side extends Timing {
   readonly error: number;
@@ -27,11 +34,20 @@ function measure(
   versions: Record<string, string>,
 ): PeerResult {
   const trial = prepare(1);
-  const ours = { error: checkedError(name, trial), ...time(trial.run) };
-  if (!peer || !hasPeer(peer.task)) return { name, title, ours };
-  const run = runPeer(peer.task, trial.inputs, MEASURE_MILLISECONDS);
-  Object.assign(versions, run.versions);
-  const theirs = { error: trial.error(run.answer), ...summarise(run.times) };
+  const error = checkedError(name, trial);
+  const task = peer && hasPeer(peer.task) ? peer.task : undefined;
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    ours: time(trial.run, ROUND_MILLISECONDS),
+    run: task ? runPeer(task, trial.inputs, ROUND_MILLISECONDS) : undefined,
+  }));
+  const ours = { error, ...quietest(rounds.map((round) => round.ours)) };
+  const runs = rounds.flatMap(({ run }) => run ?? []);
+  if (!peer || runs.length === 0) return { name, title, ours };
+  Object.assign(versions, runs[0].versions);
+  const theirs = {
+    error: trial.error(runs[0].answer),
+    ...quietest(runs.map(({ times }) => summarise(times))),
+  };
   const ratio = theirs.median / ours.median;
   return { name, title, ours, peer: { ...theirs, name: peer.name, ratio, target: peer.target } };
 }

@@ -1,7 +1,7 @@
 import { Bench } from "tinybench";
 import type { Trial } from "./workload.js";
 
-export const MEASURE_MILLISECONDS = 1000;
+const MEASURE_MILLISECONDS = 1000;
 const WARM_UP_MILLISECONDS = 400;
 /** Browsers' clocks are coarse, so quick calls are timed in groups that take about this long. */
 const SAMPLE_MILLISECONDS = 2;
