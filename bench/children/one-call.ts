@@ -11,7 +11,8 @@ const before = process.memoryUsage.rss();
 const start = performance.now();
 const result = trial.run();
 const milliseconds = performance.now() - start;
-const bytes = process.resourceUsage().maxRSS * 1024 - before;
+// Wasm memory is held to the end of a call. The recorded maximum would include the parent's.
+const bytes = Math.max(0, process.memoryUsage.rss() - before);
 
 checkedError(name, trial, result);
 console.log(JSON.stringify({ milliseconds, bytes }));

@@ -25,7 +25,7 @@ set.seed(0)
 work <- do.call(tasks[[request$task]], inputs)
 answer <- work()
 times <- c()
-while (request$milliseconds > 0 && (length(times) < 5 || sum(times) < request$milliseconds)) {
+while (request$milliseconds > 0 && (length(times) < 3 || sum(times) < request$milliseconds)) {
   start <- Sys.time()
   work()
   times <- c(times, 1000 * as.numeric(Sys.time() - start, units = "secs"))

@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
 
     result = work()
     times: list[float] = []
-    while request["milliseconds"] and (len(times) < 5 or sum(times) < request["milliseconds"]):
+    while request["milliseconds"] and (len(times) < 3 or sum(times) < request["milliseconds"]):
         start = time.perf_counter()
         work()
         times.append((time.perf_counter() - start) * 1000)

@@ -11,8 +11,8 @@ import {
 import type { Workload } from "../support/workload.js";
 
 /** The two sides take turns, as a shared host's speed can halve for seconds at a time. */
-const ROUNDS = 3;
-const ROUND_MILLISECONDS = 600;
+const ROUNDS = 5;
+const ROUND_MILLISECONDS = 400;
 
 function quietest(timings: Timing[]): Timing {
   return timings.reduce((best, timing) => (timing.median < best.median ? timing : best));

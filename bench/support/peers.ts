@@ -38,7 +38,7 @@ function peerEnvironment(): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(unpinned), ...oneThread };
 }
 
-/** Runs `task` once for its answer, then repeats it for `milliseconds`, at least five times. */
+/** Runs `task` once for its answer, then repeats it for `milliseconds`, at least three times. */
 export function runPeer(task: string, inputs: Inputs, milliseconds = 0): PeerRun {
   const folder = mkdtempSync(join(tmpdir(), "inlier-peer-"));
   try {

@@ -29,7 +29,7 @@ export function time(work: () => unknown, milliseconds = MEASURE_MILLISECONDS): 
   for (const start = performance.now(); performance.now() - start < warmUp; calls++) work();
   const group = Math.ceil((calls * SAMPLE_MILLISECONDS) / warmUp);
 
-  const bench = new Bench({ time: milliseconds, iterations: 5, warmup: false, throws: true });
+  const bench = new Bench({ time: milliseconds, iterations: 3, warmup: false, throws: true });
   const repeat = (): void => {
     for (let i = 0; i < group; i++) work();
   };
