@@ -1,6 +1,11 @@
 // Vectors of float64 that are padded with zeros to `bytes`, a multiple of 32.
 import { sumLanes } from "./memory";
 
+/** a · b + c, rounded twice. */
+export function mulAdd(a: v128, b: v128, c: v128): v128 {
+  return f64x2.add(f64x2.mul(a, b), c);
+}
+
 export function dot(a: usize, b: usize, bytes: usize): f64 {
   let even = f64x2.splat(0.0);
   let odd = even;

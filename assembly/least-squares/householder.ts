@@ -1,7 +1,7 @@
 // Reflection k moves the tile's column k into the triangle's diagonal. Its vector is a head, in row
 // k of the triangle, and that column of the tile.
 import { getF64, setF64, sumLanes } from "../memory";
-import { addScaled, dot } from "../vectors";
+import { addScaled, dot, mulAdd } from "../vectors";
 import { Qr } from "./workspace";
 
 /** Scaled columns peak above 1e-30, so a sum of squares this small is cancellation's debris. */
@@ -37,10 +37,6 @@ function reflectColumn(qr: Qr, k: i32, j: i32, head: f64, bytes: usize): void {
   if (k < qr.width - 2) addScaled(a, f64x2.splat(multiple), v, bytes);
 }
 
-function addProduct(sum: v128, a: v128, b: v128): v128 {
-  return f64x2.add(sum, f64x2.mul(a, b));
-}
-
 /**
  * Applies reflections k and k + 1 to columns j to j + 2 in two passes, which share every load.
  * `overlap` is the dot product of the two reflections' columns.
@@ -71,14 +67,14 @@ function reflectBlock(
     const uPair = v128.load(u + at);
     const vPair = v128.load(v + at);
     const aPair = v128.load(a + at);
-    ua = addProduct(ua, uPair, aPair);
-    va = addProduct(va, vPair, aPair);
+    ua = mulAdd(uPair, aPair, ua);
+    va = mulAdd(vPair, aPair, va);
     const bPair = v128.load(b + at);
-    ub = addProduct(ub, uPair, bPair);
-    vb = addProduct(vb, vPair, bPair);
+    ub = mulAdd(uPair, bPair, ub);
+    vb = mulAdd(vPair, bPair, vb);
     const cPair = v128.load(c + at);
-    uc = addProduct(uc, uPair, cPair);
-    vc = addProduct(vc, vPair, cPair);
+    uc = mulAdd(uPair, cPair, uc);
+    vc = mulAdd(vPair, cPair, vc);
   }
 
   // Turn them into multiples. The second reflection sees what the first will have added.
@@ -96,9 +92,9 @@ function reflectBlock(
   for (let at: usize = 0; at < bytes; at += 16) {
     const uPair = v128.load(u + at);
     const vPair = v128.load(v + at);
-    v128.store(a + at, addProduct(addProduct(v128.load(a + at), ua, uPair), va, vPair));
-    v128.store(b + at, addProduct(addProduct(v128.load(b + at), ub, uPair), vb, vPair));
-    v128.store(c + at, addProduct(addProduct(v128.load(c + at), uc, uPair), vc, vPair));
+    v128.store(a + at, mulAdd(va, vPair, mulAdd(ua, uPair, v128.load(a + at))));
+    v128.store(b + at, mulAdd(vb, vPair, mulAdd(ub, uPair, v128.load(b + at))));
+    v128.store(c + at, mulAdd(vc, vPair, mulAdd(uc, uPair, v128.load(c + at))));
   }
 }
 

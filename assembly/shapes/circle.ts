@@ -1,7 +1,8 @@
 // A circle is its centre, then its radius.
 import { f64Address, getF64, getPair, getSplat, setF64, setPair, sumLanes } from "../memory";
+import { mulAdd } from "../vectors";
 import { centreRows, paddedLength } from "./centre";
-import { asDistance, dot, mulAdd, presence } from "./vectors";
+import { asDistance, dot, presence } from "./vectors";
 
 /** Rows are collinear if their scatter's determinant is under this share of its squared trace. */
 const COLLINEAR = 1e-14;

@@ -1,5 +1,5 @@
 import { f64Address, getPair, getSplat, setPair } from "../memory";
-import { mulAdd } from "./vectors";
+import { mulAdd } from "../vectors";
 
 /** Distances in the second image. Lengths are multiplied by `unit`, a power of two, while squared. */
 export function homographyResiduals(

@@ -1,8 +1,9 @@
 // Solvers on centred matches: the columns x, y, u, v of one copy, where (x, y) maps to (u, v). Their
 // matrices end in 1, which is safe there: the centroid of points in view is not on the horizon.
 import { f64Address, getF64, getPair, getSplat, setF64, setPair, sumLanes } from "../memory";
+import { mulAdd } from "../vectors";
 import { paddedLength } from "./centre";
-import { mulAdd, presence } from "./vectors";
+import { presence } from "./vectors";
 
 const UNKNOWNS = 8;
 /** The normal equations have the right-hand side as one more row. */

@@ -1,12 +1,12 @@
 // A line is a point on it, then its unit direction.
 import { f64Address, getF64, getPair, getSplat, setF64, setPair } from "../memory";
+import { mulAdd } from "../vectors";
 import { centreRows, paddedLength } from "./centre";
 import {
   addMultiple,
   asDistance,
   dot,
   MAX_ITERATIONS,
-  mulAdd,
   normaliseInto,
   SETTLED_STEP,
 } from "./vectors";

@@ -1,12 +1,12 @@
 // A plane is its unit normal, then its offset.
 import { f64Address, getF64, getI32, getSplat, setF64, setI32 } from "../memory";
+import { mulAdd } from "../vectors";
 import { centreRows, paddedLength } from "./centre";
 import {
   addMultiple,
   asDistance,
   dot,
   MAX_ITERATIONS,
-  mulAdd,
   normaliseInto,
   SETTLED_STEP,
 } from "./vectors";

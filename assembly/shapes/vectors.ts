@@ -1,9 +1,5 @@
 import { getF64, getPair, setF64, setPair, sumLanes } from "../memory";
-
-/** a · b + c, rounded twice. */
-export function mulAdd(a: v128, b: v128, c: v128): v128 {
-  return f64x2.add(f64x2.mul(a, b), c);
-}
+import { mulAdd } from "../vectors";
 
 /** |value|, with infinity in place of NaN. */
 export function asDistance(value: v128): v128 {
