@@ -9,6 +9,7 @@ import {
 import { searchAtThreshold } from "../consensus/search.js";
 import { checkOptions, numberWhere, predicate, type Check } from "../data/options.js";
 import type { Matrix, Vector, Verdict } from "../data/types.js";
+import { madOf, medianOf } from "../detectors/summaries.js";
 import { columnPointer } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
 import { searchWithAutoThreshold } from "./auto-threshold.js";
@@ -59,14 +60,9 @@ function effortFor(unknowns: number): Effort {
 }
 
 function medianAbsoluteDeviation({ all, linear }: Context): number {
-  const { scratch, data, rows } = all;
-  const copy = scratch.push(scratch.f64(columnPointer(data, linear.cols), rows).slice());
-  const select = (rank: number): number => scratch.kernels.selectInPlace(copy, rows, rank);
-  const middle = (): number => select((rows - 1) >> 1) / 2 + select(rows >> 1) / 2;
-  const median = middle();
-  const values = scratch.f64(copy, rows);
-  for (let i = 0; i < rows; i++) values[i] = Math.abs(values[i] - median);
-  return Math.max(middle(), PRECISION * Math.abs(median), NARROWEST_BAND);
+  const y = { pointer: columnPointer(all.data, linear.cols), rows: all.rows };
+  const median = medianOf(y);
+  return Math.max(madOf(y, median), PRECISION * Math.abs(median), NARROWEST_BAND);
 }
 
 function searchWithThreshold(
