@@ -15,3 +15,4 @@ export { restoreRows } from "./data/rows.js";
 export { isVector, matrixTable, vectorTable, type NumericTable } from "./data/table.js";
 export { formOf } from "./persistence/serialize.js";
 export { checkTimes } from "./series/timeline.js";
+export { scatteredIndex } from "./stats/scatter.js";

@@ -46,10 +46,7 @@ export interface Scoring {
 
 /** One complete row, as a window. */
 export function loadRow(scratch: Scratch, row: ArrayLike<number>): Columns {
-  const cols = row.length;
-  const pointer = scratch.reserveF64(cols);
-  scratch.writeNumbers(pointer, row as number[]);
-  return { pointer, stride: 8, rows: 1, cols };
+  return { pointer: scratch.pushNumbers(row as number[]), stride: 8, rows: 1, cols: row.length };
 }
 
 function detect<Kind extends string>(

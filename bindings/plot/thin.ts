@@ -1,7 +1,5 @@
 // Chooses the rows that stand for the rest when there are too many to draw.
-import { formatCount } from "../internal.js";
-
-const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+import { formatCount, scatteredIndex } from "../internal.js";
 
 function extremesOf(rows: readonly number[], column: Float64Array): number[] {
   let [lowest, highest] = [rows[0], rows[0]];
@@ -23,10 +21,7 @@ export function thinPoints(rows: number[], cap: number, columns: Float64Array[])
   const kept = new Set(columns.flatMap((column) => extremesOf(rows, column)).slice(0, cap));
   const rest = rows.filter((row) => !kept.has(row));
   const count = cap - kept.size;
-  for (let i = 0; i < count; i++) {
-    const [start, end] = [i, i + 1].map((edge) => Math.floor((edge * rest.length) / count));
-    kept.add(rest[start + Math.floor(((i * GOLDEN_RATIO) % 1) * (end - start))]);
-  }
+  for (let i = 0; i < count; i++) kept.add(rest[scatteredIndex(i, count, rest.length)]);
   return ascending(kept);
 }
 

@@ -5,7 +5,7 @@ import type { Context } from "../geometry/linear/context.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import type { Columns } from "../wasm/columns.js";
 import { LINEAR } from "../wasm/generated/linear.js";
-import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
+import { withScratch, type Pointer } from "../wasm/scratch.js";
 import type { Problem } from "./problem.js";
 
 export interface Band {
@@ -26,12 +26,6 @@ export function makeBand(threshold: number, knots: readonly number[] = []): Band
   return { threshold: bound(threshold), knots: knots.map(bound) };
 }
 
-function pushNumbers(scratch: Scratch, values: readonly number[]): Pointer {
-  const pointer = scratch.reserveF64(values.length);
-  scratch.writeNumbers(pointer, values);
-  return pointer;
-}
-
 /** Writes the band's width at each row of X. */
 export function writeWidths({ model, band }: BandedModel, X: Columns, out: Pointer): void {
   const { pointer, stride, rows } = X;
@@ -41,14 +35,14 @@ export function writeWidths({ model, band }: BandedModel, X: Columns, out: Point
     const { linearPredictions, bandWidths } = scratch.use(LINEAR);
     const predictions = scratch.reserveF64(rows);
     linearPredictions(
-      pushNumbers(scratch, model),
+      scratch.pushNumbers(model),
       pointer,
       stride,
       model.length >> 1,
       rows,
       predictions,
     );
-    bandWidths(pushNumbers(scratch, knots), knots.length >> 1, predictions, rows, out);
+    bandWidths(scratch.pushNumbers(knots), knots.length >> 1, predictions, rows, out);
   });
 }
 
@@ -60,7 +54,7 @@ export function writeScores(fit: BandedModel, data: Columns, out: Pointer): void
     const { linearResiduals, divideByWidths } = scratch.use(LINEAR);
     const widths = scratch.reserveF64(rows);
     writeWidths(fit, data, widths);
-    linearResiduals(pushNumbers(scratch, model), pointer, stride, model.length >> 1, rows, out);
+    linearResiduals(scratch.pushNumbers(model), pointer, stride, model.length >> 1, rows, out);
     divideByWidths(out, widths, rows);
   });
 }

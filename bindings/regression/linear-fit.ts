@@ -60,8 +60,7 @@ function predict(state: LinearState, X: Matrix, options: unknown): Float64Array 
   const checked = checkOptions(options, STREAM_CHECKS);
   const table = matchingTable(X, state);
   return withScratch((scratch) => {
-    const model = scratch.reserveF64(state.model.length);
-    scratch.writeNumbers(model, state.model);
+    const model = scratch.pushNumbers(state.model);
     return mapRows(scratch, [table], checked, ({ pointer, stride, cols, rows }, out) =>
       scratch.use(LINEAR).linearPredictions(model, pointer, stride, cols, rows, out),
     ).values;

@@ -7,7 +7,7 @@ import { LeastSquares } from "../geometry/linear/least-squares.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { Evidence } from "../search/evidence.js";
 import { noiseOf, type BandedFit } from "../search/grow.js";
-import { scatteredIndex } from "../search/sampling.js";
+import { scatteredIndex } from "../stats/scatter.js";
 import { isClear } from "../stats/student.js";
 import { columnPointer, gatherRows, listAllRows } from "../wasm/columns.js";
 import { STRUCTURE_SHARE } from "./rounding.js";

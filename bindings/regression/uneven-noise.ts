@@ -4,7 +4,7 @@ import type { Context } from "../geometry/linear/context.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import type { Geometry } from "../search/geometry.js";
 import type { BandedFit } from "../search/grow.js";
-import { scatteredIndex } from "../search/sampling.js";
+import { scatteredIndex } from "../stats/scatter.js";
 import { isClear } from "../stats/student.js";
 import { leastHolding } from "../stats/summaries.js";
 import { columnPointer, gatherRows, type Columns } from "../wasm/columns.js";

@@ -1,5 +1,4 @@
 import type { Random } from "../data/random.js";
-import { GOLDEN_FRACTION } from "../stats/summaries.js";
 import { gatherRows, type Columns } from "../wasm/columns.js";
 import type { Pointer, Scratch } from "../wasm/scratch.js";
 import type { Evidence } from "./evidence.js";
@@ -104,10 +103,4 @@ export function subsample(
   }
   random.shuffle(rows);
   return gatherRows(scratch, data, list, count);
-}
-
-/** A place in the `index`-th of `count` equal stretches of `total` items, in tune with no period. */
-export function scatteredIndex(index: number, count: number, total: number): number {
-  if (count === total) return index;
-  return Math.floor(((index + ((index * GOLDEN_FRACTION) % 1)) * total) / count);
 }

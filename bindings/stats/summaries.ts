@@ -3,6 +3,7 @@ import { InputError } from "../errors.js";
 import type { Column } from "../wasm/columns.js";
 import { unitScale } from "../wasm/math.js";
 import { withScratch, type Scratch } from "../wasm/scratch.js";
+import { GOLDEN_FRACTION } from "./scatter.js";
 
 /** Values this close, relatively, are equal but for rounding. */
 export const ROUNDING = 1e-9;
@@ -19,7 +20,6 @@ const MIN_ROWS_TO_BRACKET = 4096;
 const SAMPLE_ROWS_PER_ROOT = 4;
 /** A bracket reaches this many standard errors each way, so about one in 2,000 misses. */
 const BRACKET_ERRORS = 3.5;
-export const GOLDEN_FRACTION = 0.6180339887498949;
 
 const Power = { signed: 0, absolute: 1, squared: 2 };
 

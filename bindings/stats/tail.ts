@@ -4,7 +4,8 @@ import type { Column } from "../wasm/columns.js";
 import { exp, log } from "../wasm/math.js";
 import type { Scratch } from "../wasm/scratch.js";
 import { chanceBeyond, zForChance } from "./normal.js";
-import { GOLDEN_FRACTION, roundingAt } from "./summaries.js";
+import { scatteredIndex } from "./scatter.js";
+import { roundingAt } from "./summaries.js";
 
 /** Tukey's g curve: a deviation d is log(1 + growth · d / scale) / growth standard deviations. */
 export interface Side {
@@ -171,12 +172,8 @@ export function fitTogether<Tails>(
 /** A column's values, or an even sample of them, in ascending order. */
 export function sortedSample(scratch: Scratch, { pointer, rows }: Column): Float64Array {
   const values = scratch.f64(pointer, rows);
-  if (rows <= TAIL_SAMPLE) return values.slice().sort();
-  // One from each stretch, at a place that is in tune with no period.
-  const stretch = rows / TAIL_SAMPLE;
-  return new Float64Array(TAIL_SAMPLE)
-    .map((_, i) => values[Math.floor((i + ((i * GOLDEN_FRACTION) % 1)) * stretch)])
-    .sort();
+  const count = Math.min(rows, TAIL_SAMPLE);
+  return new Float64Array(count).map((_, i) => values[scatteredIndex(i, count, rows)]).sort();
 }
 
 /** How many standard deviations a value is from the centre: negative below it. */

@@ -94,6 +94,13 @@ export class Scratch {
     for (let i = 0, at = pointer >>> 3; i < values.length; i++) heap[at + i] = values[i];
   }
 
+  /** Copies a few numbers onto the stack. */
+  pushNumbers(values: readonly number[]): Pointer {
+    const pointer = this.reserveF64(values.length);
+    this.writeNumbers(pointer, values);
+    return pointer;
+  }
+
   /** Copies a typed array onto the stack. */
   push(array: ArrayBufferView): Pointer {
     return this.#copy(array, this.reserve(array.byteLength));

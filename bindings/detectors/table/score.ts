@@ -24,9 +24,7 @@ export function columnsFrom(data: Columns, first: number): Columns {
 }
 
 function pushTail(scratch: Scratch, { center, low, high }: Tail): Pointer {
-  const pointer = scratch.reserveF64(5);
-  scratch.writeNumbers(pointer, [center, low.scale, low.growth, high.scale, high.growth]);
-  return pointer;
+  return scratch.pushNumbers([center, low.scale, low.growth, high.scale, high.growth]);
 }
 
 export function standardiseMeasures(

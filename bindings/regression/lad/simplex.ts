@@ -34,8 +34,7 @@ export function signedResiduals(
   out: Pointer,
 ): Float64Array {
   const { scratch, cols } = task;
-  const slot = scratch.reserveF64(model.length);
-  scratch.writeNumbers(slot, model);
+  const slot = scratch.pushNumbers(model);
   scratch.use(LINEAR).linearPredictions(slot, data.pointer, data.stride, cols, data.rows, out);
   const y = scratch.f64(columnPointer(data, cols), data.rows);
   const residuals = scratch.f64(out, data.rows);
