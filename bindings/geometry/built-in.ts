@@ -23,6 +23,10 @@ export interface ModelSpec<P, Name extends string = string> {
   /** If the command is to offer it: its plural, and its columns' usual names, the preferred set first. */
   readonly command?: { readonly title: string; readonly axes: readonly (readonly string[])[] };
   readonly scattersWidely?: boolean;
+  /** A row is a point, unless it is a match of two points, or X and y in unlike units. */
+  readonly rows?: "matches" | "records";
+  /** In how many directions a row can miss the model; 1 by default. */
+  directions?(cols: number): number;
   readonly effort?: Effort;
   minimalSize(cols: number): number;
   geometry(setting: Setting): Geometry<Values> & { starts?(rows: Evidence<Values>): Values[] };

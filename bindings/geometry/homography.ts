@@ -26,6 +26,8 @@ export const homographyModel = builtIn<Homography, "homography">({
   layout: "x1, y1, x2, y2",
   command: { title: "Homographies", axes: [["x1", "y1", "x2", "y2"]] },
   scattersWidely: true,
+  rows: "matches",
+  directions: () => 2,
   effort: EFFORT,
   minimalSize: () => 4,
   geometry: (setting) =>

@@ -32,6 +32,7 @@ export const lineModel = builtIn<Line, "line">({
       ["x", "y"],
     ],
   },
+  directions: (cols) => cols - 1,
   minimalSize: () => 2,
   geometry: (setting) =>
     new KernelGeometry(setting, LINE, { minimalSize: 2, size: 2 * setting.cols }),

@@ -29,6 +29,7 @@ export const regressionModel = builtIn<Regression, "regression">({
   columns: 2,
   maxColumns: MAX_COLUMNS,
   layout: "those of X, then y",
+  rows: "records",
   minimalSize: (cols) => cols,
   geometry({ scratch, cols, random }) {
     const linear = new LinearGeometry(scratch, cols - 1, true, random);
