@@ -18,6 +18,8 @@ export interface ModelSpec<P, Name extends string = string> {
   readonly columns: number;
   /** The most columns, if it takes more than that. */
   readonly maxColumns?: number;
+  /** Or the one other number that it takes. */
+  readonly otherColumns?: number;
   /** What the columns are, for messages. */
   readonly layout: string;
   /** If the command is to offer it: its plural, and its columns' usual names, the preferred set first. */
@@ -27,6 +29,8 @@ export interface ModelSpec<P, Name extends string = string> {
   readonly rows?: "matches" | "records";
   /** In how many directions a row can miss the model; 1 by default. */
   directions?(cols: number): number;
+  /** Whether several models may fit a minimal sample, so that the public one needs a `solve`. */
+  readonly hasSeveralSolutions?: boolean;
   readonly effort?: Effort;
   minimalSize(cols: number): number;
   geometry(setting: Setting): Geometry<Values> & { starts?(rows: Evidence<Values>): Values[] };
@@ -47,32 +51,37 @@ export function findSpec<P>(model: Model<P>): { spec: ModelSpec<P>; isOwn: boole
 }
 
 export function checkColumns<P>(spec: ModelSpec<P>, cols: number): void {
-  const { name, columns, maxColumns, layout } = spec;
+  const { name, columns, maxColumns, otherColumns, layout } = spec;
+  if (cols === otherColumns) return;
   const received = `points has ${plural(cols, "column")}`;
   if (cols < columns || (cols > columns && maxColumns === undefined)) {
-    const expected = `${maxColumns ? "at least " : ""}${columns} for ${name}Model (${layout})`;
-    throw new InputError(`${received}; expected ${expected}.`);
+    const expected = maxColumns
+      ? `at least ${columns}`
+      : otherColumns
+        ? `${columns} or ${otherColumns}`
+        : columns;
+    throw new InputError(`${received}; expected ${expected} for ${name}Model (${layout}).`);
   }
   if (maxColumns && cols > maxColumns) {
     throw new LimitError(`${received}; the limit for ${name}Model is ${maxColumns}.`);
   }
 }
 
-function fitPoints<P>(spec: ModelSpec<P>, points: Float64Array[], start?: P): P | null {
-  if (points?.length === 0) return null;
+function fitPoints<P>(spec: ModelSpec<P>, points: Float64Array[], start?: P): P[] {
+  if (points?.length === 0) return [];
   const table = matrixTable(points, "points");
   const { rows, cols } = table;
   checkColumns(spec, cols);
-  if (rows < spec.minimalSize(cols)) return null;
+  if (rows < spec.minimalSize(cols)) return [];
   return withScratch((scratch) => {
     const { data } = loadColumns(scratch, [table]);
     const geometry = spec.geometry({ scratch, cols, threshold: Infinity, random: new Random(0) });
     const list = listAllRows(scratch, rows + geometry.minimalSize);
-    const values =
+    const found =
       start === undefined
-        ? geometry.solve(data, list, rows)[0]
-        : geometry.refit(data, list, rows, spec.fromParams(start));
-    return values ? spec.toParams(values) : null;
+        ? geometry.solve(data, list, rows)
+        : [geometry.refit(data, list, rows, spec.fromParams(start))];
+    return found.flatMap((values) => (values ? [spec.toParams(values)] : []));
   });
 }
 
@@ -80,9 +89,10 @@ export function builtIn<P, Name extends string>(spec: ModelSpec<P, Name>): Built
   const model: BuiltInModel<P, Name> = Object.freeze({
     name: spec.name,
     sampleSize: spec.minimalSize(spec.columns),
-    fit: (points: Float64Array[]) => fitPoints(spec, points),
+    fit: (points: Float64Array[]) => fitPoints(spec, points)[0] ?? null,
+    ...(spec.hasSeveralSolutions && { solve: (points: Float64Array[]) => fitPoints(spec, points) }),
     residual: spec.residual,
-    refine: (inliers: Float64Array[], params: P) => fitPoints(spec, inliers, params),
+    refine: (inliers: Float64Array[], params: P) => fitPoints(spec, inliers, params)[0] ?? null,
     embed: spec.embed,
   });
   builtIns.set(model.fit, { model, spec });

@@ -15,8 +15,8 @@ export function checkModel<P>(model: Model<P>): void {
     reject("model", model, "a built-in model such as lineModel, or { sampleSize, fit, residual }");
   }
   wholeNumber(1, MAX_SAMPLE_SIZE)(model.sampleSize, "model.sampleSize");
-  for (const name of ["fit", "residual", "refine", "embed"] as const) {
-    const isOptional = name === "refine" || name === "embed";
+  for (const name of ["fit", "residual", "solve", "refine", "embed"] as const) {
+    const isOptional = name !== "fit" && name !== "residual";
     if (!isOptional || model[name] !== undefined) callback()(model[name], `model.${name}`);
   }
 }
@@ -34,8 +34,13 @@ export class CustomGeometry<P> implements Geometry<Boxed<P>> {
   ) {}
 
   solve(data: Columns, rows: Pointer, count: number): Boxed<P>[] {
-    const model = box(this.model.fit(this.copyPoints(data, rows, count)));
-    return model ? [model] : [];
+    const { model } = this;
+    const points = this.copyPoints(data, rows, count);
+    const found =
+      model.solve && count === this.minimalSize ? model.solve(points) : [model.fit(points)];
+    if (!Array.isArray(found))
+      reject("model.solve's result", found, "an array, empty for a degenerate sample");
+    return found.flatMap((params) => box(params) ?? []);
   }
 
   refit(data: Columns, rows: Pointer, count: number, { params }: Boxed<P>): Boxed<P> | null {

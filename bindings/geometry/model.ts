@@ -9,6 +9,8 @@ export interface Model<P> {
   readonly sampleSize: number;
   /** Fits `sampleSize` points or more, or returns null if they are degenerate. It may keep them. */
   fit(points: Float64Array[]): P | null;
+  /** Every model that fits exactly `sampleSize` points, where there may be several. Defaults to `fit`. */
+  solve?(points: Float64Array[]): P[];
   /** Its absolute value counts, and NaN is an outlier. `point` is overwritten after the call. */
   residual(params: P, point: Float64Array): number;
   /** Fits the many points that lie near `params`. Defaults to `fit`. */

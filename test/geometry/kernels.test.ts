@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../bindings/data/random.js";
 import { findSpec } from "../../bindings/geometry/built-in.js";
-import { circleModel, homographyModel, lineModel, planeModel } from "../../bindings/index.js";
+import {
+  affineModel,
+  circleModel,
+  ellipseModel,
+  fundamentalModel,
+  homographyModel,
+  lineModel,
+  planeModel,
+  rigidModel,
+  similarityModel,
+  sphereModel,
+} from "../../bindings/index.js";
 import { Evidence } from "../../bindings/search/evidence.js";
 import { shuffledRows } from "../../bindings/search/shuffled-rows.js";
 import { linkSets, reserveSets } from "../../bindings/shapes/multi/j-linkage.js";
@@ -13,6 +24,35 @@ import { expectClose } from "../support/expect.js";
 import { dot, EDGE_SIZES, range, seeded, sum } from "../support/generate.js";
 
 const minus = (a, b) => a.map((value, c) => value - b[c]);
+
+function transformed({ matrix }, p) {
+  const axes = p.length / 2;
+  const image = range(axes, (r) => dot([...p.slice(0, axes), 1], matrix.slice(r * (axes + 1))));
+  return Math.hypot(...minus(image, p.slice(axes)));
+}
+
+/** By ternary search along the quarter of the ellipse that faces the point. */
+function fromEllipse({ center, radii: [a, b], angle }, p) {
+  const [dx, dy] = minus(p, center);
+  const x = Math.abs(dx * Math.cos(angle) + dy * Math.sin(angle));
+  const y = Math.abs(dy * Math.cos(angle) - dx * Math.sin(angle));
+  const squared = (t) => (x - a * Math.cos(t)) ** 2 + (y - b * Math.sin(t)) ** 2;
+  let [low, high] = [0, Math.PI / 2];
+  while (high - low > 1e-11) {
+    const [left, right] = [0.55 * low + 0.45 * high, 0.45 * low + 0.55 * high];
+    if (squared(left) < squared(right)) high = right;
+    else low = left;
+  }
+  return Math.sqrt(squared(low));
+}
+
+/** The epipolar constraint over the length of its gradient. It is linear in each coordinate. */
+function sampson({ matrix }, p) {
+  const miss = ([x, y, u, v]) => dot(matrix, [u * x, u * y, u, v * x, v * y, v, x, y, 1]);
+  return (
+    Math.abs(miss(p)) / Math.hypot(...p.map((value, c) => miss(p.with(c, value + 1)) - miss(p)))
+  );
+}
 
 /** Distances by their textbook formulas. */
 const ORACLES = {
@@ -26,11 +66,19 @@ const ORACLES = {
     );
   },
   circle: ({ center, radius }, p) => Math.abs(Math.hypot(...minus(p, center)) - radius),
+  sphere: (params, p) => ORACLES.circle(params, p),
+  ellipse: fromEllipse,
+  rigid: transformed,
+  similarity: transformed,
+  affine: transformed,
+  fundamental: sampson,
   plane: ({ normal, offset }, p) => Math.abs(dot(normal, p) + offset),
   homography: ({ matrix }, p) => Math.hypot(...minus(project(matrix, p), p.slice(2))),
   regression: ({ coefficients, intercept }, p) =>
     Math.abs(p.at(-1) - dot(coefficients, p) - intercept),
 };
+
+const CONSTRAINED = [rigidModel, similarityModel, fundamentalModel];
 
 function withEvidence(model, points, use) {
   const { spec } = findSpec(model);
@@ -63,8 +111,11 @@ describe.each(SHAPES)("$title", ({ model, draw }) => {
     const random = seeded(2);
     const least = findSpec(model).spec.minimalSize(draw(random, 0).length);
     for (const rows of [least, least + 1, ...EDGE_SIZES.filter((size) => size > least)]) {
-      const params = model.fit(range(rows, () => draw(random, 0)));
-      expect(Math.max(...range(10, () => oracle(params, draw(random, 0))))).toBeLessThan(1e-8);
+      const points = range(rows, () => draw(random, 0));
+      const misses = (model.solve?.(points) ?? [model.fit(points)]).map((params) =>
+        Math.max(...range(10, () => oracle(params, draw(random, 0)))),
+      );
+      expect(Math.min(...misses)).toBeLessThan(1e-8);
     }
   });
 
@@ -79,9 +130,11 @@ describe.each(SHAPES)("$title", ({ model, draw }) => {
       const refined = model.refine(points, model.fit(range(10, () => draw(random, 0.1))));
       expect(error(refined) / error(best)).toBeCloseTo(1, 4);
       for (let tries = 0; tries < 20; tries++) {
-        const nudged = spec.toParams(
-          spec.fromParams(best).map((x) => x * (1 + random.normal(1e-4))),
-        );
+        const nudge = (values) => values.map((x) => x * (1 + random.normal(1e-4)));
+        // Nudging a constrained model's own numbers would take it out of its family.
+        const nudged = CONSTRAINED.includes(model)
+          ? model.fit(points.map(nudge))
+          : spec.toParams(nudge(spec.fromParams(best)));
         for (const key of ["normal", "direction"]) if (nudged[key]) nudged[key] = unit(nudged[key]);
         expect(error(nudged)).toBeGreaterThan(error(best) * (1 - 1e-6));
       }
@@ -166,6 +219,37 @@ test.each([
       [1, 1, 0, 1],
       [0, 1, 1, 1],
     ],
+  ],
+  [
+    "four points on a circle",
+    sphereModel,
+    range(4, (i) => [Math.cos(i), Math.sin(i), Math.cos(i)]),
+  ],
+  ["many coplanar points", sphereModel, range(9, (i) => [i, i * i, 0.1 * i + 3])],
+  ["five points on a hyperbola", ellipseModel, range(5, (i) => [i + 1, 1 / (i + 1)])],
+  ["four of five points in line", ellipseModel, [...range(4, (i) => [i, 0.3 * i]), [0, 1]]],
+  ["many points in line", ellipseModel, range(9, (i) => [i, 0.3 * i])],
+  ["two pairs with one target", rigidModel, range(2, (i) => [i, 0, 5, 5])],
+  ["two pairs with one source", similarityModel, range(2, (i) => [0.1, 0.3, i, 5])],
+  ["collinear sources in space", rigidModel, range(3, (i) => [i, 0.1 * i, 0, i, i * i, 1])],
+  ["collinear targets in space", similarityModel, range(9, (i) => [i, i * i, 1, i, 0.1 * i, 0])],
+  ["collinear sources", affineModel, range(3, (i) => [i, 0.1 * i, i, i * i])],
+  ["collinear targets", affineModel, range(3, (i) => [i, i * i, i, 0.1 * i])],
+  ["coplanar sources", affineModel, range(9, (i) => [i, i * i, 0.1 * i, i, i * i, i ** 3])],
+  [
+    "seven matches with one twice",
+    fundamentalModel,
+    range(7, (i) => range(4, (c) => Math.sin((i % 6) * (c + 1) + c))),
+  ],
+  [
+    "seven matches on a plane",
+    fundamentalModel,
+    range(7, (i) => [i, Math.sin(i), 2 * i + 1, Math.sin(i) - i]),
+  ],
+  [
+    "many matches on a plane",
+    fundamentalModel,
+    range(20, (i) => [i, Math.sin(i), 2 * i + 1, Math.sin(i) - i]),
   ],
   ["many collinear matches", homographyModel, range(9, (i) => [i, 2 * i, i, 3 * i])],
   ["many matches with one target", homographyModel, range(9, (i) => [i, i * i, 5, 5])],

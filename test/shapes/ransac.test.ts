@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import {
   circleModel,
+  fundamentalModel,
   homographyModel,
   InputError,
   LimitError,
@@ -45,10 +46,11 @@ describe.each(SHAPES)("$title", ({ model, draw }) => {
   });
 
   test.each([
-    [1e-200, 0],
-    [1e200, 0],
+    // A fundamental matrix's entries span the square of the unit.
+    [model === fundamentalModel ? 1e-140 : 1e-200, 0],
+    [model === fundamentalModel ? 1e140 : 1e200, 0],
     [1, 5e6],
-    [1000, model === homographyModel ? 1e9 : 1.7e12],
+    [1000, [homographyModel, fundamentalModel].includes(model) ? 1e9 : 1.7e12],
   ])("keeps its verdict when scaled by %d and shifted by %d", (scale, shift) => {
     const { points, outliers } = scene(1);
     const moved = points.map((p) => p.map((x) => x * scale + shift));

@@ -1,11 +1,17 @@
 import {
+  affineModel,
   circleModel,
+  ellipseModel,
+  fundamentalModel,
   homographyModel,
   lineModel,
   planeModel,
   regressionModel,
+  rigidModel,
+  similarityModel,
+  sphereModel,
 } from "../../bindings/index.js";
-import { range, seeded } from "../support/generate.js";
+import { dot, range, seeded } from "../support/generate.js";
 
 export { misclassification } from "../../bench/support/misclassification.js";
 
@@ -71,6 +77,37 @@ const matches = blurred((random) => {
   const source = within(random, 2);
   return [...source, ...project([0.9, 0.2, 1, -0.1, 1.1, -2, 0.02, -0.03, 1], source)];
 });
+const ellipse = blurred((random) => {
+  const angle = random.uniform(0, 2 * Math.PI);
+  const [x, y] = [5 * Math.cos(angle), 2 * Math.sin(angle)];
+  return [1 + 0.8 * x - 0.6 * y, 0.6 * x + 0.8 * y - 1];
+});
+const sphere = blurred((random) => {
+  const [x, y, z] = range(3, () => random.normal());
+  return [x, y, Math.abs(z)].map((value, c) => c + (4 * value) / Math.hypot(x, y, z));
+});
+
+const TURN = [
+  [-0.6, -0.8],
+  [0.8, -0.6],
+];
+export const SPACE_TURN = [
+  [2 / 3, -1 / 3, 2 / 3],
+  [2 / 3, 2 / 3, -1 / 3],
+  [-1 / 3, 2 / 3, 2 / 3],
+];
+const scaled = (rows, factor) => rows.map((row) => row.map((value) => factor(row) * value));
+const moved = (linear) =>
+  blurred((random) => {
+    const source = within(random, linear.length);
+    return [...source, ...linear.map((row, r) => dot(row, source) + r - 0.5)];
+  });
+const views = blurred((random) => {
+  const point = [...within(random, 2), random.uniform(6, 14)];
+  const [x, y, z] = point;
+  const other = [0.96 * x + 0.28 * z - 4, y + 0.5, 0.96 * z - 0.28 * x + 1];
+  return [point, other].flatMap(([a, b, depth]) => [(8 * a) / depth, (8 * b) / depth]);
+});
 
 /** `draw(random, noise)` gives a point of one instance of the model, which spans about ±5. */
 export const SHAPES = [
@@ -80,6 +117,22 @@ export const SHAPES = [
   { title: "a plane", model: planeModel, draw: flat(3) },
   { title: "a plane in 6 columns", model: planeModel, draw: flat(6) },
   { title: "a homography", model: homographyModel, draw: matches },
+  { title: "an ellipse", model: ellipseModel, draw: ellipse },
+  { title: "a sphere", model: sphereModel, draw: sphere },
+  ...[TURN, SPACE_TURN].flatMap((turn) => [
+    { title: `a rigid motion in ${turn.length}-D`, model: rigidModel, draw: moved(turn) },
+    {
+      title: `a similarity in ${turn.length}-D`,
+      model: similarityModel,
+      draw: moved(scaled(turn, () => 0.7)),
+    },
+    {
+      title: `an affine map in ${turn.length}-D`,
+      model: affineModel,
+      draw: moved(scaled(turn, ([first]) => 0.3 + first ** 2)),
+    },
+  ]),
+  { title: "a fundamental matrix", model: fundamentalModel, draw: views },
   { title: "a regression", model: regressionModel, draw: flat(2) },
   { title: "a regression in 6 columns", model: regressionModel, draw: flat(6) },
 ];
