@@ -4,7 +4,7 @@ import type { Draws } from "../support/draws.js";
 import { sweep, type Family, type Trial } from "./family.js";
 import { NEARLY_ALL, poisson, range } from "./parts.js";
 
-function trialOfRecords(records: object[], planted: number, seed: number): Trial {
+export function trialOfRecords(records: object[], planted: number, seed: number): Trial {
   const methods = { findOutliers: () => findOutliers(records, { seed }).outliers };
   return { rows: records.length, planted: range(planted), methods };
 }

@@ -3,10 +3,12 @@ import {
   findOutliers,
   iqrOutliers,
   isolationForest,
+  localOutlierFactor,
   madOutliers,
   mahalanobisOutliers,
 } from "inlier";
 import type { Draws } from "../support/draws.js";
+import { cleanRecordFamilies } from "./clean-records.js";
 import { sweep, type Family, type Trial } from "./family.js";
 import { CLEAN, NEARLY_ALL, poisson, range, repeated } from "./parts.js";
 import { recordFamilies } from "./records.js";
@@ -68,6 +70,19 @@ const cleanMargins: Family[] = (
     trialOf(matrix(random, rows, cols, margin), 0, seed, names),
   ),
 }));
+
+const longTailsToLof: Family = {
+  name: "LOF: one far row, beside lognormal tails",
+  limits: NEARLY_ALL,
+  points: sweep(
+    { margin: ["lognormal 1", "lognormal 2"] as Margin[], rows: [500, 2000], cols: [1, 3, 20] },
+    ({ margin, rows, cols }, random) => {
+      const X = matrix(random, rows, cols, margin);
+      X[0][0] = 1e7;
+      return { rows, planted: [0], methods: { LOF: () => localOutlierFactor(X).outliers } };
+    },
+  ),
+};
 
 const EXTRAS: Record<string, (row: number[], random: Draws, place: number) => number[]> = {
   "a 0/1 column of 5% ones": (row, random) => [...row, Number(random.uniform() < 0.05)],
@@ -171,6 +186,20 @@ const groups: Family[] = [
           row.map((value, c) => (i < count && c < moved ? 30 + spread * value : value)),
         );
         return trialOf(X, count, seed, ALL);
+      },
+    ),
+  },
+  {
+    name: "Several gross values in one column, of like or unlike sizes",
+    limits: NEARLY_ALL,
+    peer: "forest",
+    points: sweep(
+      { growth: [1.1, 10], count: [2, 3, 6], rows: [40, 100, 400], cols: [1, 20] },
+      ({ growth, count, rows, cols }, random, seed) => {
+        const X = matrix(random, rows, cols).map((row, i) =>
+          i < count ? row.with(0, 30 * growth ** i) : row,
+        );
+        return trialOf(X, count, seed, BOTH);
       },
     ),
   },
@@ -281,5 +310,7 @@ export const tableFamilies: Family[] = [
   ...cleanExtras,
   ...groups,
   ...spoiled,
+  longTailsToLof,
   ...recordFamilies,
+  ...cleanRecordFamilies,
 ];

@@ -15,6 +15,8 @@ export interface CutOptions {
 
 /** The default cut, in standard deviations of surprise: one or two clean rows in a thousand. */
 export const CUT_Z = 3.1;
+/** For a distance. One skewed column gives it a long tail, in which a further cut would lose gross values. */
+export const TAIL_Z = 2.4;
 
 export const checkContamination = numberWhere(
   (share) => share > 0 && share <= 0.5,

@@ -39,10 +39,12 @@ const PRIOR = { growth: 0.5, rows: 12 };
 const STUDENT_GROWTH = 3.2;
 /** Under the heaviest tail, a millionfold error is still a surprise. */
 export const GROWTH_RANGE = [1e-3, 2.5] as const;
-/** A gap is wide if the log of its ratio, times the rows beyond it, is over this. */
-const WIDE_GAP = 1.5;
 /** The rows inside a gap cannot explain the next value if they would reach it this seldom. */
 const GAP_CHANCE = 0.05;
+/** Heavy tails have such gaps too. So the curve of all the rows must leave it open this seldom. */
+const WIDE_CHANCE = 0.003;
+/** Gross values of unlike sizes bend that curve. It is not asked about a value as unlikely as this. */
+const GROSS_CHANCE = 1e-6;
 
 const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(value, least), most);
@@ -56,7 +58,7 @@ function deviationAt({ scale, growth }: Side, z: number): number {
 }
 
 /** The curve of the first `rows` of some ascending, positive deviations. */
-function fitCurve(deviations: Float64Array, rows: number): Side {
+function fitCurve(deviations: Float64Array, rows: number, priorRows = PRIOR.rows): Side {
   // Hyndman and Fan's median-unbiased quantiles.
   const places = rows + 1 / 3;
   const at = (z: number): number => {
@@ -72,7 +74,7 @@ function fitCurve(deviations: Float64Array, rows: number): Side {
   let measured = 0;
   for (const z of halfWay) measured += clamp(log(at(2 * z) / at(z) - 1) / z, -1, most);
   const raised = Math.max(0, measured / DEPTHS.length) * (1 + GROWTH_MARGIN / root);
-  const trust = (rows * rows) / (rows * rows + PRIOR.rows * PRIOR.rows);
+  const trust = (rows * rows) / (rows * rows + priorRows * priorRows);
   const growth = clamp(
     trust * raised + (1 - trust) * Math.max(PRIOR.growth, STUDENT_GROWTH / rows),
     least,
@@ -82,9 +84,17 @@ function fitCurve(deviations: Float64Array, rows: number): Side {
   return { scale: at(anchor) / deviationAt({ scale: 1, growth }, anchor), growth };
 }
 
-/** Whether a curve that was fitted to `rows` rows could have given this deviation too. */
-function explains(curve: Side, rows: number, deviation: number): boolean {
-  return surpriseOn(curve, deviation) <= zForChance(GAP_CHANCE / rows);
+const shareBeyond = (curve: Side, deviation: number): number =>
+  chanceBeyond(surpriseOn(curve, deviation));
+
+/** The chance that the rows after the first `inner` lie as far past those, and as close together. */
+function chanceOfGap(deviations: Float64Array, inner: number): number {
+  const rows = deviations.length;
+  const curve = fitCurve(deviations, rows, 0);
+  const [last, next, end] = [inner - 1, inner, rows - 1].map((i) =>
+    shareBeyond(curve, deviations[i]),
+  );
+  return (next / last) * exp((rows - inner - 1) * log((next - end) / last + Number.MIN_VALUE));
 }
 
 /**
@@ -105,10 +115,11 @@ function fitSide(
     clamp(rows - 1, 1, FEWEST_ROWS),
   );
   for (let inner = first; inner < rows; inner++) {
-    const [last, next] = [deviations[inner - 1], deviations[inner]];
-    if (next - last <= typical || (rows - inner) * log(next / last) < WIDE_GAP) continue;
+    if (deviations[inner] - deviations[inner - 1] <= typical) continue;
     const curve = fitCurve(deviations, inner);
-    if (!explains(curve, inner, next)) return curve;
+    const chance = inner * shareBeyond(curve, deviations[inner]);
+    if (chance < GROSS_CHANCE) return curve;
+    if (chance < GAP_CHANCE && chanceOfGap(deviations, inner) < WIDE_CHANCE) return curve;
   }
   return fitCurve(deviations, rows);
 }
@@ -147,7 +158,9 @@ export function fitTail(sorted: Float64Array, largestGroup = LARGEST_GROUP): Tai
   const main = fit(more);
   // A whole side may be one far group, as -999 is beside counts.
   const isGroup =
-    fewer.length > 0 && fewer.length <= outer && !explains(main, more.length, fewer[0]);
+    fewer.length > 0 &&
+    fewer.length <= outer &&
+    more.length * shareBeyond(main, fewer[0]) < GAP_CHANCE;
   const own = isGroup ? main : fit(fewer);
   // A side that stays nearly empty while the other fills is a floor, and its own share sets its scale.
   const other =
@@ -163,10 +176,10 @@ export function fitTail(sorted: Float64Array, largestGroup = LARGEST_GROUP): Tai
  */
 export function fitTogether<Tails>(
   fit: (largestGroup: number) => Tails,
-  shareBeyond: (tails: Tails) => number,
+  shareOutside: (tails: Tails) => number,
 ): Tails {
   const tails = fit(LARGEST_GROUP);
-  return shareBeyond(tails) > LARGEST_GROUP ? fit(LARGEST_GROUP / 2) : tails;
+  return shareOutside(tails) > LARGEST_GROUP ? fit(LARGEST_GROUP / 2) : tails;
 }
 
 /** A column's values, or an even sample of them, in ascending order. */
@@ -179,6 +192,11 @@ export function sortedSample(scratch: Scratch, { pointer, rows }: Column): Float
 /** How many standard deviations a value is from the centre: negative below it. */
 export function surpriseOf({ center, low, high }: Tail, value: number): number {
   return value < center ? -surpriseOn(low, center - value) : surpriseOn(high, value - center);
+}
+
+/** The width of the range within `z` standard deviations of the centre. */
+export function widthAt({ low, high }: Tail, z: number): number {
+  return deviationAt(low, z) + deviationAt(high, z);
 }
 
 /** The value that is `z` standard deviations from the centre: below it, if z is negative. */

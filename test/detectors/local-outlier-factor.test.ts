@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { LimitError, localOutlierFactor } from "../../bindings/index.js";
+import { deserialize, LimitError, localOutlierFactor, serialize } from "../../bindings/index.js";
 import { expectClose } from "../support/expect.js";
 import { range, seeded } from "../support/generate.js";
 import { plainLof } from "./oracles.js";
@@ -108,4 +108,26 @@ test("equal scores at the contamination cut are flagged together only if they st
   expect(flagged([...range(30), 100, 100, 100, 100])).toEqual([30, 31, 32, 33]);
   const ring = range(60, (i) => [Math.cos((Math.PI * i) / 30), Math.sin((Math.PI * i) / 30)]);
   expect(flagged(ring)).toEqual([]);
+});
+
+describe("scale", () => {
+  const { normal, uniform } = seeded(3);
+  const X = range(400, () => [normal(1e4), normal(1e-3), Number(uniform() < 0.3), 7]);
+  X[5][1] = 0.02;
+  const fit = localOutlierFactor(X, { scale: true });
+
+  test("finds a value that a wider column hides, whatever the units", () => {
+    expect(localOutlierFactor(X).outliers).not.toContain(5);
+    expect(fit.outliers).toContain(5);
+    expect(fit.outliers.length).toBeLessThan(9);
+    expect(fit.explain(X[5])[1]).toBeGreaterThan(0.9);
+    const moved = X.map((row) => row.map((value, c) => (value + c) * 1e-20 ** (c - 1)));
+    expectClose(localOutlierFactor(moved, { scale: true }).scores, fit.scores, 1e-9);
+  });
+
+  test("applies to new rows, in a loaded model too", () => {
+    const loaded = deserialize(serialize(fit), "localOutlierFactor");
+    expect(loaded.score(X)).toEqual(fit.scores);
+    expect(X.map(loaded.scoreOne)).toEqual([...fit.scores]);
+  });
 });

@@ -1,12 +1,19 @@
 import { plural } from "../../data/describe.js";
 import { judgeScores, type Detection } from "../../data/detection.js";
 import type { SavedMethod } from "../../data/method.js";
-import { checkOptions, positiveNumber, STREAM_CHECKS, wholeNumber } from "../../data/options.js";
+import {
+  checkOptions,
+  flag,
+  positiveNumber,
+  STREAM_CHECKS,
+  wholeNumber,
+} from "../../data/options.js";
 import { matrixTable, type NumericTable } from "../../data/table.js";
 import type { DataOptions, Matrix, ProgressOptions } from "../../data/types.js";
 import { InputError, LimitError } from "../../errors.js";
 import { withScratch } from "../../wasm/scratch.js";
 import { checkContamination, checkOneCut, chooseCut, type CutOptions } from "../cut.js";
+import { defaultCut } from "./default-cut.js";
 import { loadDistinct } from "./distinct-rows.js";
 import { fitFactors } from "./fit.js";
 import { MAX_NEIGHBORS, PointIndex } from "./point-index.js";
@@ -15,6 +22,8 @@ import { lofForm, makeLofScorer, type LofScorer } from "./scorer.js";
 export interface LocalOutlierFactorOptions extends CutOptions, DataOptions, ProgressOptions {
   /** Distinct rows to compare each row with. By default 20, or under half of them if that is less. */
   neighbors?: number;
+  /** Whether to divide each column by its spread first, for columns in unlike units. False by default. */
+  scale?: boolean;
 }
 
 export type LocalOutlierFactor = LofScorer & Detection<"localOutlierFactor">;
@@ -26,14 +35,10 @@ const MIN_DISTINCT_ROWS = 4;
 const FEW_COLUMNS = 10;
 const MAX_ROWS = { few: 5_000_000, many: 200_000 };
 
-/** The default cut is 1 + this / √dimension: factors crowd closer to 1 in more dimensions. */
-const CUT_WIDTH = 1.3;
-/** The cut is rounded to this many parts, so that the order of a sum cannot show in it. */
-const CUT_PARTS = 1000;
-
 const LOF_CHECKS = {
   ...STREAM_CHECKS,
   neighbors: wholeNumber(1, MAX_NEIGHBORS),
+  scale: flag,
   contamination: checkContamination,
   threshold: positiveNumber,
 };
@@ -74,8 +79,8 @@ export function localOutlierFactor(
   const { cols, names } = table;
 
   return withScratch((scratch) => {
-    const distinct = loadDistinct(scratch, table, checked.missing);
-    const { count, points, scale, grid, copies, merged, dropped } = distinct;
+    const distinct = loadDistinct(scratch, table, checked);
+    const { count, points, units, scale, grid, copies, merged, dropped } = distinct;
     const size = { count, cols, neighbors: chooseNeighbors(count, checked.neighbors) };
     const index = new PointIndex(scratch, size);
     const order = index.build(points, copies, 1);
@@ -85,18 +90,27 @@ export function localOutlierFactor(
     // From the points' order back to the distinct rows', and on to every copy.
     const rows = table.rows - dropped.length;
     const scores = { pointer: scratch.reserveF64(rows), rows };
-    const byRow = scratch.f64(points, count);
+    const distinctScores = scratch.reserveF64(count);
+    const byRow = scratch.f64(distinctScores, count);
     scratch
       .i32(order, count)
       .forEach((row, point) => (byRow[row] = scratch.getF64(factors, point)));
-    scratch.kernels.gatherRows(points, 0, 1, merged, rows, scores.pointer, 0);
+    scratch.kernels.gatherRows(distinctScores, 0, 1, merged, rows, scores.pointer, 0);
 
-    const threshold = chooseCut(scratch, scores, checked, () => {
-      const width = CUT_WIDTH / Math.sqrt(Math.min(Math.max(dimension, 1), cols));
-      return Math.round(CUT_PARTS * (1 + width)) / CUT_PARTS;
-    });
+    const threshold = chooseCut(scratch, scores, checked, () =>
+      defaultCut(scratch, scores, scratch.f64(points, count * cols), cols, dimension),
+    );
     const kind = "localOutlierFactor";
-    const state = { kind, ...size, names, threshold, scale, grid, block: index.detach() } as const;
+    const state = {
+      kind,
+      ...size,
+      names,
+      threshold,
+      units,
+      scale,
+      grid,
+      block: index.detach(),
+    } as const;
     return makeLofScorer(state, judgeScores(scratch, scores, threshold, dropped));
   });
 }

@@ -1,7 +1,8 @@
 import { f64, i32, join, POSITIVE } from "../../data/bytes.js";
 import type { ModelForm } from "../../data/method.js";
+import { reserveColumns, type Columns } from "../../wasm/columns.js";
 import { NEIGHBOURS } from "../../wasm/generated/neighbours.js";
-import { withScratch, type Scratch } from "../../wasm/scratch.js";
+import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
 import {
   loadRow,
   makeScorer,
@@ -10,6 +11,7 @@ import {
   type ScorerState,
   type ScoreWindow,
 } from "../scorer.js";
+import { readUnits, standardiseRows, type Units } from "../standardise.js";
 import {
   indexPoints,
   MAX_NEIGHBORS,
@@ -24,7 +26,9 @@ export interface LofScorer extends Scorer<"localOutlierFactor">, Explains {
 }
 
 export interface LofState extends ScorerState<"localOutlierFactor">, IndexSize {
-  /** The power of two that rows are multiplied by. */
+  /** If the columns are scaled. */
+  readonly units?: Units;
+  /** The power of two that rows are then multiplied by. */
   readonly scale: number;
   /** Then they are rounded to multiples of this, unless it is 0. */
   readonly grid: number;
@@ -32,14 +36,26 @@ export interface LofState extends ScorerState<"localOutlierFactor">, IndexSize {
   readonly block: Float64Array;
 }
 
+/** The rows in the index's terms, row-major. */
+function toQueries(scratch: Scratch, { units, scale, grid }: LofState, data: Columns): Pointer {
+  const { rows, cols } = data;
+  const standard = units ? reserveColumns(scratch, rows, cols) : data;
+  if (units) standardiseRows(scratch, units, data, standard);
+  const queries = scratch.reserveF64(rows * cols);
+  scratch
+    .use(NEIGHBOURS)
+    .scaleRows(standard.pointer, standard.stride, cols, rows, scale, grid, queries);
+  return queries;
+}
+
 function prepareLof(scratch: Scratch, state: LofState, total: number): ScoreWindow {
   const kernels = scratch.use(NEIGHBOURS);
   const index = new PointIndex(scratch, state, scratch.resident(state.block));
   index.prepareFor(total);
-  return ({ pointer, stride, cols, rows }, out) =>
+  return (window, out) =>
     withScratch(() => {
-      const queries = scratch.reserveF64(rows * cols);
-      kernels.scaleRows(pointer, stride, cols, rows, state.scale, state.grid, queries);
+      const { rows, cols } = window;
+      const queries = toQueries(scratch, state, window);
       for (let start = 0; start < rows;) {
         // Each row's place in `out` holds its radius, then its mean reach, then its factor.
         const [from, to] = [queries + 8 * start * cols, out + 8 * start];
@@ -55,9 +71,9 @@ function prepareLof(scratch: Scratch, state: LofState, total: number): ScoreWind
 function blameColumns(state: LofState, row: ArrayLike<number>): number[] {
   return withScratch((scratch) => {
     const index = new PointIndex(scratch, state, scratch.resident(state.block));
-    const { pointer: query, stride, cols } = loadRow(scratch, row);
+    const { cols } = state;
+    const query = toQueries(scratch, state, loadRow(scratch, row));
     const out = scratch.reserveF64(cols);
-    scratch.use(NEIGHBOURS).scaleRows(query, stride, cols, 1, state.scale, state.grid, query);
     const { lists } = index.search(query, 1, out);
     scratch.use(NEIGHBOURS).blameColumns(index.workspace, query, lists, scratch.getF64(out), out);
     return scratch.readNumbers(out, cols);
@@ -86,7 +102,9 @@ export const lofForm: ModelForm<LofState, LofScorer> = {
   rowsPerTask: 256,
   write(state) {
     const { count, neighbors, rows, perPoint } = unindexPoints(state, state.block);
-    return [f64(state.threshold, state.scale, state.grid), i32(count, neighbors), rows, perPoint];
+    const { threshold, scale, grid, units } = state;
+    const scaling = units ? [units.origins, units.factors] : [];
+    return [f64(threshold, scale, grid), i32(count, neighbors), rows, perPoint, ...scaling];
   },
   read(reader, head, version) {
     const [threshold, scale] = reader.numbers("threshold or scale", 2, POSITIVE);
@@ -102,6 +120,7 @@ export const lofForm: ModelForm<LofState, LofScorer> = {
       ...head,
       ...size,
       threshold,
+      units: version > 1 && !reader.isDone ? readUnits(reader, head.cols) : undefined,
       scale,
       grid,
       block: indexPoints({ ...size, rows, perPoint }),

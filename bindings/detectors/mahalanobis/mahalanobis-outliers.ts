@@ -11,15 +11,18 @@ import { madOf, medianOf, roundingAt } from "../../stats/summaries.js";
 import { fitTail, sortedSample, valueAt } from "../../stats/tail.js";
 import { columnPointer, type Column } from "../../wasm/columns.js";
 import { withScratch, type Scratch } from "../../wasm/scratch.js";
-import { checkContamination, checkOneCut, chooseCut, CUT_Z, type CutOptions } from "../cut.js";
+import {
+  checkContamination,
+  checkOneCut,
+  chooseCut,
+  CUT_Z,
+  TAIL_Z,
+  type CutOptions,
+} from "../cut.js";
+import { standardiseRows } from "../standardise.js";
 import { writeDistances, type Flat } from "./ellipsoid.js";
 import { fitMcd, predictedDistance } from "./fast-mcd.js";
-import {
-  mahalanobisForm,
-  makeMahalanobisScorer,
-  standardiseRows,
-  type MahalanobisScorer,
-} from "./scorer.js";
+import { mahalanobisForm, makeMahalanobisScorer, type MahalanobisScorer } from "./scorer.js";
 
 export type MahalanobisOptions = CutOptions & DataOptions & ProgressOptions & SeedOptions;
 
@@ -29,8 +32,6 @@ export type MahalanobisDetector = MahalanobisScorer & Detection<"mahalanobisOutl
 const MAX_COVARIANCE_COLUMNS = 256;
 /** The estimate describes the majority, so any separate minority is outliers. */
 const BREAKDOWN = 0.5;
-/** One skewed column gives the distances a long tail, in which a further cut would lose gross values. */
-const TAIL_Z = 2.4;
 const CHECKS = {
   ...STREAM_CHECKS,
   ...SEED_CHECKS,

@@ -1,8 +1,7 @@
-import { ANY_FINITE, checkSaved, f64, POSITIVE } from "../../data/bytes.js";
+import { ANY_FINITE, checkSaved, f64 } from "../../data/bytes.js";
 import type { ModelForm } from "../../data/method.js";
 import { dot, lengthOf } from "../../stats/vectors.js";
-import { columnPointer, reserveColumns, type Columns } from "../../wasm/columns.js";
-import { COVARIANCE } from "../../wasm/generated/covariance.js";
+import { reserveColumns } from "../../wasm/columns.js";
 import { withScratch, type Scratch } from "../../wasm/scratch.js";
 import {
   makeScorer,
@@ -11,6 +10,7 @@ import {
   type ScorerState,
   type Scoring,
 } from "../scorer.js";
+import { BOUND, readUnits, standardiseRows, type Units } from "../standardise.js";
 import { writeDistances, type Ellipsoid } from "./ellipsoid.js";
 
 export interface MahalanobisScorer extends Scorer<"mahalanobisOutliers">, Explains {
@@ -19,33 +19,7 @@ export interface MahalanobisScorer extends Scorer<"mahalanobisOutliers">, Explai
 }
 
 /** The ellipsoid is of (x - origin) · factor, whose squares stay within float64. */
-export interface MahalanobisState extends ScorerState<"mahalanobisOutliers">, Ellipsoid {
-  readonly origins: Float64Array;
-  readonly factors: Float64Array;
-}
-
-/** Standardised values are held within this, so that their products add up. */
-const BOUND = 1e100;
-
-/** `out` may be `data`, if its columns are padded. */
-export function standardiseRows(
-  scratch: Scratch,
-  { origins, factors }: Pick<MahalanobisState, "origins" | "factors">,
-  data: Columns,
-  out: Columns,
-): void {
-  const { standardise } = scratch.use(COVARIANCE);
-  for (let c = 0; c < data.cols; c++) {
-    standardise(
-      columnPointer(data, c),
-      data.rows,
-      origins[c],
-      factors[c],
-      BOUND,
-      columnPointer(out, c),
-    );
-  }
-}
+export interface MahalanobisState extends ScorerState<"mahalanobisOutliers">, Ellipsoid, Units {}
 
 /** How much of the squared distance goes if each column in turn takes its expected value. */
 function blameColumns(
@@ -112,15 +86,14 @@ export const mahalanobisForm: ModelForm<MahalanobisState, MahalanobisScorer> = {
   read(reader, head) {
     const { cols } = head;
     const [threshold] = reader.numbers("threshold", 1, 0);
-    const origins = reader.numbers("origin", cols, ANY_FINITE);
-    const factors = reader.numbers("factor", cols, POSITIVE);
+    const units = readUnits(reader, cols);
     const mean = reader.numbers("mean", cols, -BOUND, BOUND);
     const lower = reader.numbers("covariance", cols * cols, ANY_FINITE);
     checkSaved(
       mean.every((_, c) => lower[c * cols + c] > 0),
       "its covariance is singular",
     );
-    return { ...head, threshold, origins, factors, mean, lower };
+    return { ...head, threshold, ...units, mean, lower };
   },
   revive: makeMahalanobisScorer,
 };

@@ -1,13 +1,12 @@
 // The surprise of a label: for being a stray, or for contradicting another label. A small share alone
 // is no surprise, or every rare level would be an error. It must also be far under the next.
 import { zForChance } from "../../stats/normal.js";
-import type { Dependence } from "./model.js";
-import type { Codes } from "./signals.js";
+import { FEWEST_LEVEL_ROWS, type Codes, type Dependence } from "./model.js";
 
 /** An unseen level counts as this much of a row. */
 const UNSEEN = 0.5;
-/** A key's level decides another category's if it has this many rows, and this share of them agree. */
-const DECISIVE = { rows: 10, share: 0.8 };
+/** A key's level decides another category's if this share of its rows agree. */
+const DECISIVE = 0.8;
 /** A dependence whose exceptions are less surprising than this could flag nothing. */
 const LEAST_SURPRISE = 3;
 
@@ -57,7 +56,7 @@ function dependenceOn(own: Codes, keys: Codes, shares: number[]): Omit<Dependenc
 
   let [covered, exceptions, byChance] = [1, 1, 0];
   rows.forEach((count, key) => {
-    if (count < DECISIVE.rows || agreeing[key] < DECISIVE.share * count)
+    if (count < FEWEST_LEVEL_ROWS || agreeing[key] < DECISIVE * count)
       return void (usual[key] = -1);
     covered += count;
     exceptions += count - agreeing[key];

@@ -12,6 +12,7 @@ import {
   MAX_REFERENCE_BLOCKS,
   ORDINARY_Z,
   REFERENCE_GROUPS,
+  type Codes,
   type Isolation,
   type Measure,
   type Signal,
@@ -27,7 +28,7 @@ import {
   scoreCells,
   standardiseMeasures,
 } from "./score.js";
-import { fitSignal, presentValues, widenTail, type Codes } from "./signals.js";
+import { fitSignal, presentValues, widenTail } from "./signals.js";
 import type { Survey } from "./survey.js";
 
 /** Fitting compares every pair of columns, so a wide table gets a smaller sample, down to this. */

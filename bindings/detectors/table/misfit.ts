@@ -1,7 +1,11 @@
-// Errors lie among good rows. Where a whole stretch of a predictor is off, the relation is what is wrong.
+// Errors lie among good rows. Where a whole stretch of a predictor is off, or a whole combination of
+// levels, the model is what is wrong. Its noise is then taken to be large enough to cover that.
 import { columnPointer, type Columns } from "../../wasm/columns.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
+import { FEWEST_LEVEL_ROWS, type Codes } from "./model.js";
 
+/** The model's own misfit counts as no more than this many standard deviations. */
+const MISFIT_Z = 1.5;
 /** A stretch has this share of the rows, not counting a pile at the predictor's median. */
 const STRETCH = 0.05;
 /** Half a stretch has at least so many rows. */
@@ -21,12 +25,28 @@ function misfitAlong(values: Float64Array, residuals: Float64Array): number {
   return least.reduce((most, own, half) => Math.max(most, Math.min(own, least[half - 1] ?? 0)), 0);
 }
 
-/** The largest residual that every row in some stretch of a column after the first reaches. */
-export function misfitOf(scratch: Scratch, data: Columns, residuals: Pointer): number {
+/** From the largest residual that every row in some stretch of a column after the first reaches. */
+export function misfitOfRelation(scratch: Scratch, data: Columns, residuals: Pointer): number {
   const view = (pointer: Pointer): Float64Array => scratch.f64(pointer, data.rows);
   let misfit = 0;
   for (let c = 1; c < data.cols; c++) {
     misfit = Math.max(misfit, misfitAlong(view(columnPointer(data, c)), view(residuals)));
   }
-  return misfit;
+  return misfit / MISFIT_Z;
+}
+
+/** From the largest residual that every row with some combination of the levels reaches. */
+export function misfitOfContexts(residuals: Float64Array, contexts: readonly Codes[]): number {
+  const combinations = new Map<number, { rows: number; least: number }>();
+  residuals.forEach((residual, row) => {
+    if (Number.isNaN(residual)) return;
+    const key = contexts.reduce((sum, { codes, count }) => sum * count + codes[row], 0);
+    const { rows, least } = combinations.get(key) ?? { rows: 0, least: Infinity };
+    combinations.set(key, { rows: rows + 1, least: Math.min(least, Math.abs(residual)) });
+  });
+  let misfit = 0;
+  for (const { rows, least } of combinations.values()) {
+    if (rows >= FEWEST_LEVEL_ROWS) misfit = Math.max(misfit, least);
+  }
+  return misfit / MISFIT_Z;
 }

@@ -11,6 +11,15 @@ export const REFERENCE_GROUPS = 8;
 export const MAX_REFERENCE_BLOCKS = 32;
 /** A cell that is further out than this teaches the fit nothing. */
 export const ORDINARY_Z = 3.5;
+/** A level with fewer rows tells nothing of the other columns. */
+export const FEWEST_LEVEL_ROWS = 10;
+
+/** One category's codes in the sampled rows. */
+export interface Codes {
+  readonly codes: Float64Array;
+  /** How many there can be. */
+  readonly count: number;
+}
 
 /** How a signal differs between a category's levels. */
 export interface Adjustment {

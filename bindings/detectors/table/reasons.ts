@@ -68,20 +68,20 @@ function relatedRange(
 function expectedOf(
   model: TableModel,
   reading: JudgedRow,
-  m: number,
+  { feature: m, cause }: Culprit,
 ): { range: Interval; isGiven: boolean } {
   const measure = model.measures[m];
   const codes = reading.row.slice(model.measures.length);
   const own = usualRange(measure.own, codes);
   const related = measure.relation && relatedRange(measure.relation, reading, codes);
   const both = related && [Math.max(own[0], related[0]), Math.min(own[1], related[1])];
-  const [low, high] = (both && both[0] < both[1] ? both : (related ?? own))
-    .map((standard) => unscale(measure, standard))
-    .sort((a, b) => a - b);
+  // Where they disagree, the one that the value breaks. A relation far from its rows is a wild guess.
+  const usual = both && both[0] < both[1] ? both : (cause !== "own" && related) || own;
+  const [low, high] = usual.map((standard) => unscale(measure, standard)).sort((a, b) => a - b);
   // A tail is smooth, and may run on past a floor such as 0.
   const seen: Interval = [Math.max(low, measure.least), Math.min(high, measure.most)];
   const range: Interval = seen[0] <= seen[1] ? seen : [low, high];
-  return { range, isGiven: related !== undefined || measure.own.contexts.length > 0 };
+  return { range, isGiven: usual !== own || measure.own.contexts.length > 0 };
 }
 
 /** With about two digits of the range's width. */
@@ -146,8 +146,9 @@ export function reasonsFor(
     return { kind: "inconsistent", text };
   }
 
-  function ofMeasure({ feature, cause }: Culprit): Pick<Reason, "kind" | "text" | "expected"> {
-    const { range, isGiven } = expectedOf(state, rest, feature);
+  function ofMeasure(culprit: Culprit): Pick<Reason, "kind" | "text" | "expected"> {
+    const { feature, cause } = culprit;
+    const { range, isGiven } = expectedOf(state, rest, culprit);
     const text = `${says(feature)}; ${formatRange(range)} is usual${isGiven ? " for the rest of this row" : ""}`;
     if (cause !== "isolated")
       return { kind: cause === "own" ? "extreme" : "inconsistent", expected: range, text };

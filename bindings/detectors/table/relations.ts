@@ -11,7 +11,7 @@ import {
   type Columns,
 } from "../../wasm/columns.js";
 import type { Scratch } from "../../wasm/scratch.js";
-import { misfitOf } from "./misfit.js";
+import { misfitOfRelation } from "./misfit.js";
 import { ORDINARY_Z, type Relation } from "./model.js";
 import { residualsOf } from "./score.js";
 
@@ -22,8 +22,6 @@ const TRIMMING = { rounds: 3, share: 0.75 };
 const LEAST_EXPLAINED = 0.2;
 /** As a share of the measure's spread. A sum that is off by its rounding has broken nothing. */
 const LEAST_NOISE = 0.02;
-/** The relation's own misfit counts as no more than this many standard deviations. */
-const MISFIT_Z = 1.5;
 const DEPENDENT = 1e-12;
 
 interface PlainMoments {
@@ -133,7 +131,7 @@ export function fitRelation(
   const [total] = moments.covariance;
   const residuals = scratch.reserveF64(complete.rows);
   residualsOf(scratch, equationOf(moments), complete, residuals);
-  const misfit = misfitOf(scratch, complete, residuals) / MISFIT_Z;
+  const misfit = misfitOfRelation(scratch, complete, residuals);
   const leastNoise = Math.max(LEAST_NOISE * Math.sqrt(total), resolution, misfit);
   const patterns = Array.from({ length: 1 << (columns.length - 1) }, (_, gaps) => {
     const { weights, variance } = regress(moments, gaps);

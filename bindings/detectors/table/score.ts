@@ -5,6 +5,7 @@ import { COVARIANCE } from "../../wasm/generated/covariance.js";
 import { TABLE } from "../../wasm/generated/table.js";
 import { log } from "../../wasm/math.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
+import { BOUND } from "../standardise.js";
 import {
   REFERENCE_GROUPS,
   type Relation,
@@ -13,8 +14,6 @@ import {
   type TableModel,
 } from "./model.js";
 
-/** Standardised values are held within this, so that their squares add up. */
-const BOUND = 1e100;
 /** Of the chance of a false alarm. The isolation has the rest, as it ranks mild outliers better. */
 const CELLS_SHARE = 0.25;
 

@@ -1,10 +1,16 @@
 // Fits a signal: the categories that explain it, one after another, and then the tail of what is left.
-import { fitTail, valueAt, type Side, type Tail } from "../../stats/tail.js";
+import { fitTail, surpriseOf, valueAt, type Side, type Tail } from "../../stats/tail.js";
 import { log } from "../../wasm/math.js";
-import { MAX_CONTEXTS, ORDINARY_Z, type Adjustment, type Signal } from "./model.js";
+import { misfitOfContexts } from "./misfit.js";
+import {
+  FEWEST_LEVEL_ROWS,
+  MAX_CONTEXTS,
+  ORDINARY_Z,
+  type Adjustment,
+  type Codes,
+  type Signal,
+} from "./model.js";
 
-/** A level with fewer rows is judged as the whole column is. */
-const FEWEST_ROWS = 10;
 /** A level's spread is this quantile of its deviations, over the same quantile of a normal's. */
 const SPREAD = { quantile: 0.9, z: 1.645 };
 /** It is raised by this share over √rows, for its own error. */
@@ -12,17 +18,12 @@ const SPREAD_MARGIN = 1.5;
 /** In nats for each row. With many rows any category is significant, but explains nothing. */
 const LEAST_GAIN = 0.05;
 
-/** One category's codes in the sampled rows. */
-export interface Codes {
-  readonly codes: Float64Array;
-  /** How many there can be. */
-  readonly count: number;
-}
-
 interface Summary {
   readonly center: number;
   /** 0 if too few rows differ from the centre. */
   readonly spread: number;
+  /** How many rows differ from the centre. Only they tell of the spread. */
+  readonly others: number;
 }
 
 /** Of ascending values. Those beyond the fences count only if they are the majority. */
@@ -36,13 +37,22 @@ function summarise(sorted: Float64Array, [low, high]: readonly number[]): Summar
   const center = sorted[(first + last) >> 1] / 2 + sorted[(first + last + 1) >> 1] / 2;
   let others = 0;
   for (let i = first; i <= last; i++) if (sorted[i] !== center) others++;
-  if (others < 3) return { center, spread: 0 };
+  if (others < 3) return { center, spread: 0, others };
   for (let further = Math.ceil((1 - SPREAD.quantile) * others); further > 0; further--) {
     if (center - sorted[first] > sorted[last] - center) first++;
     else last--;
   }
-  return { center, spread: Math.max(center - sorted[first], sorted[last] - center) / SPREAD.z };
+  const spread = Math.max(center - sorted[first], sorted[last] - center) / SPREAD.z;
+  return { center, spread, others };
 }
+
+/** A spread as a surprise. In a long tail, spreads that are ten times apart may differ only by chance. */
+function surpriseOfSpread(tail: Tail, spread: number): number {
+  const reach = SPREAD.z * spread;
+  return Math.min(surpriseOf(tail, tail.center + reach), -surpriseOf(tail, tail.center - reach));
+}
+
+const fencesOf = (tail: Tail): number[] => [valueAt(tail, -ORDINARY_Z), valueAt(tail, ORDINARY_Z)];
 
 /** A category's table of adjustments, and how much likelier it makes the values, less its price. */
 function tryCategory(
@@ -50,7 +60,7 @@ function tryCategory(
   order: Int32Array,
   { codes, count }: Codes,
   whole: Summary,
-  fences: readonly number[],
+  tail: Tail,
   leastSpread: number,
 ): { table: Float64Array; gain: number } {
   // A counting sort keeps each level's values in order.
@@ -62,17 +72,20 @@ function tryCategory(
 
   const table = new Float64Array(2 * count);
   const price = 2 * log(order.length);
+  const fences = fencesOf(tail);
   let gain = 0;
   for (let code = 0, start = 0; code < count; start = ends[code++]) {
     const rows = ends[code] - start;
     table.set([whole.center, 1 / whole.spread], 2 * code);
-    if (rows < FEWEST_ROWS) continue;
+    if (rows < FEWEST_LEVEL_ROWS) continue;
     const own = summarise(grouped.subarray(start, ends[code]), fences);
     const spread = Math.max(own.spread || whole.spread, leastSpread);
     table.set([own.center, 1 / (spread * (1 + SPREAD_MARGIN / Math.sqrt(rows)))], 2 * code);
     // The Kullback-Leibler divergence between two normal distributions.
-    const [shift, ratio] = [(own.center - whole.center) / whole.spread, spread / whole.spread];
-    gain += rows * ((shift * shift + ratio * ratio - 1) / 2 - log(ratio)) - price;
+    const shift = (own.center - whole.center) / whole.spread;
+    const ratio = surpriseOfSpread(tail, spread) / surpriseOfSpread(tail, whole.spread);
+    gain +=
+      (rows * shift * shift) / 2 + own.others * ((ratio * ratio - 1) / 2 - log(ratio)) - price;
   }
   return { table, gain };
 }
@@ -97,11 +110,17 @@ export function fitSignal(
   for (let candidates = [...categories.keys()], leastSpread = resolution; ;) {
     const sorted = presentValues(values);
     const tail = widenTail(fitTail(sorted, largestGroup), leastSpread);
-    if (candidates.length === 0 || contexts.length === MAX_CONTEXTS) return { contexts, tail };
-    const fences = [valueAt(tail, -ORDINARY_Z), valueAt(tail, ORDINARY_Z)];
-    const { center, spread } = summarise(sorted, fences);
-    if (spread === 0) return { contexts, tail };
-    const whole = { center, spread: Math.max(spread, leastSpread) };
+    const finish = (): Signal => {
+      const used = contexts.map(({ category }) => categories[category]);
+      return {
+        contexts,
+        tail: used.length > 1 ? widenTail(tail, misfitOfContexts(values, used)) : tail,
+      };
+    };
+    if (candidates.length === 0 || contexts.length === MAX_CONTEXTS) return finish();
+    const summary = summarise(sorted, fencesOf(tail));
+    if (summary.spread === 0) return finish();
+    const whole = { ...summary, spread: Math.max(summary.spread, leastSpread) };
 
     const order = Int32Array.from(values.keys())
       .filter((row) => !Number.isNaN(values[row]))
@@ -109,11 +128,11 @@ export function fitSignal(
     const [best, ...others] = candidates
       .map((category) => ({
         category,
-        ...tryCategory(sorted, order, categories[category], whole, fences, leastSpread),
+        ...tryCategory(sorted, order, categories[category], whole, tail, leastSpread),
       }))
       .filter(({ gain, table }) => gain > LEAST_GAIN * order.length && table.every(Number.isFinite))
       .sort((a, b) => b.gain - a.gain);
-    if (!best) return { contexts, tail };
+    if (!best) return finish();
     const { category, table } = best;
     const { codes } = categories[category];
     const factors = Float64Array.from(order, (row) => table[2 * codes[row] + 1]);
