@@ -1,8 +1,11 @@
+import type { Effort } from "../search/loop.js";
+import { generalEffort } from "../search/strategy.js";
 import { lengthOf } from "../stats/vectors.js";
 import { FUNDAMENTAL } from "../wasm/generated/fundamental.js";
 import { builtIn } from "./built-in.js";
 import type { Homography } from "./homography.js";
 import { KernelGeometry, type Values } from "./kernel-geometry.js";
+import { offPlaneRivals } from "./parallax.js";
 
 export interface Fundamental {
   /**
@@ -11,6 +14,10 @@ export interface Fundamental {
    */
   readonly matrix: Homography["matrix"];
 }
+
+const LAYOUT = { minimalSize: 7, size: 9, solutions: 3, hasMixedUnits: true };
+/** Refits cost most of the time, and a second descent from far wider bands gains little. */
+const EFFORT: Effort = { ...generalEffort(7), widenings: [3], sweep: undefined };
 
 function toParams(values: Values): Fundamental {
   const largest = values.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
@@ -26,13 +33,13 @@ export const fundamentalModel = builtIn<Fundamental, "fundamental">({
   command: { title: "Fundamental matrices", axes: [["x1", "y1", "x2", "y2"]] },
   rows: "matches",
   hasSeveralSolutions: true,
+  effort: EFFORT,
   minimalSize: () => 7,
   geometry: (setting) =>
-    new KernelGeometry(setting, FUNDAMENTAL, {
-      minimalSize: 7,
-      size: 9,
-      solutions: 3,
-      hasMixedUnits: true,
+    Object.assign(new KernelGeometry(setting, FUNDAMENTAL, LAYOUT), {
+      rivals: offPlaneRivals,
+      // Samples are cheap, and a fit to all the matches is not.
+      starts: () => [],
     }),
   toParams,
   fromParams: ({ matrix }) => matrix,

@@ -4,6 +4,7 @@ import { lengthOf } from "../stats/vectors.js";
 import { HOMOGRAPHY } from "../wasm/generated/homography.js";
 import { builtIn } from "./built-in.js";
 import { KernelGeometry } from "./kernel-geometry.js";
+import type { Setting } from "./model.js";
 
 export interface Homography {
   /** 3 × 3, row-major. The last is 1, unless it is 0. */
@@ -19,6 +20,10 @@ const EFFORT: Effort = {
   refitRows: 64,
 };
 
+export function homographyGeometry(setting: Setting): KernelGeometry {
+  return new KernelGeometry(setting, HOMOGRAPHY, { minimalSize: 4, size: 9, hasMixedUnits: true });
+}
+
 /** The map between two views of a plane. Rows are x1, y1, x2, y2; distances are in the second. */
 export const homographyModel = builtIn<Homography, "homography">({
   name: "homography",
@@ -30,8 +35,7 @@ export const homographyModel = builtIn<Homography, "homography">({
   directions: () => 2,
   effort: EFFORT,
   minimalSize: () => 4,
-  geometry: (setting) =>
-    new KernelGeometry(setting, HOMOGRAPHY, { minimalSize: 4, size: 9, hasMixedUnits: true }),
+  geometry: homographyGeometry,
   toParams: (values) => ({ matrix: [...values] as Homography["matrix"] }),
   fromParams: ({ matrix }) => matrix,
   residual({ matrix: m }, p) {

@@ -1,5 +1,7 @@
+import type { Random } from "../data/random.js";
 import type { Columns } from "../wasm/columns.js";
 import type { Pointer } from "../wasm/scratch.js";
+import type { Evidence } from "./evidence.js";
 
 /**
  * What a kind of model knows, over rows in Wasm memory. `H` is its own form of a fitted model: an
@@ -16,6 +18,8 @@ export interface Geometry<H> {
   residuals(model: H, data: Columns, out: Pointer): void;
   /** An upper bound on the rows within `band`, where that is much quicker than their residuals. */
   countWithin?(model: H, data: Columns, band: number): number;
+  /** Better models that random samples would miss, because most inliers of this one leave it undetermined. */
+  rivals?(rows: Evidence<H>, model: H, band: number, random: Random): H[];
 }
 
 /** The same geometry, but giving only the models that pass `accept`. */
@@ -30,5 +34,6 @@ export function acceptingOnly<H>(
     refit: (data, rows, count, start) => filter(geometry.refit(data, rows, count, start)),
     residuals: (model, data, out) => geometry.residuals(model, data, out),
     countWithin: geometry.countWithin?.bind(geometry),
+    rivals: (...context) => geometry.rivals?.(...context).filter(accept) ?? [],
   };
 }

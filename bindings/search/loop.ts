@@ -26,6 +26,8 @@ export interface Estimator<H> {
   refine(model: H, widen: number, limit: number): H | null;
   /** The share of samples of the model's own inliers that give a model. */
   cleanYield?(model: H): number;
+  /** Models that displace the winner if, once optimised, they hold more rows. */
+  rivals?(model: H): readonly H[] | undefined;
 }
 
 /** How hard a promising hypothesis is optimised. */
@@ -140,10 +142,12 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
     if (patience !== undefined && needed > maxTrials && best.support > 0.5) needed = patience;
   };
 
-  for (const model of options.starts ?? []) {
-    const start = challenge(estimator, model, 0);
-    if (start) keepIfBest(optimiseLocally(estimator, start, effort));
-  }
+  const optimised = (models: readonly H[] = []): Candidate<H>[] =>
+    models.flatMap((model) => {
+      const start = challenge(estimator, model, 0);
+      return start ? optimiseLocally(estimator, start, effort) : [];
+    });
+  optimised(options.starts).forEach(keepIfBest);
 
   // A sample that gives no model adds confidence only if its outliers were the cause.
   let trials = 0;
@@ -178,5 +182,10 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   if (!best) return { best, trials, confidenceReached: 0 };
   // Before resampling, which may trade an inlier for a closer fit and so undo the reason to stop.
   const confidenceReached = confidenceAfter(credit(), best.support, estimator);
-  return { best: resample(estimator, best, effort), trials, confidenceReached };
+  best = resample(estimator, best, effort);
+  // Not by gain: a model that its inliers leave undetermined spends that freedom on their noise.
+  for (const rival of optimised(estimator.rivals?.(best.model))) {
+    if (rival.support > best.support) best = rival;
+  }
+  return { best, trials, confidenceReached };
 }

@@ -98,6 +98,10 @@ export class MsacEstimator<H> implements Estimator<H> {
     return fitted / YIELD_SAMPLES;
   }
 
+  rivals(model: H): H[] | undefined {
+    return this.all.geometry.rivals?.(this.all, model, this.threshold, this.random);
+  }
+
   /** In pure noise every model is nearly as good as the best, so doubt only goes so far. */
   private deservesFullPass(probeGain: number, toBeat: number): boolean {
     if (toBeat > BREAKTHROUGH * this.doubt.toBeat) this.doubt = { toBeat, passes: DOUBTFUL_PASSES };
