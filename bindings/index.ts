@@ -4,6 +4,7 @@ export * from "./data/index.js";
 export * from "./stats/index.js";
 export type { Search, SearchOptions } from "./search/options.js";
 export * from "./geometry/index.js";
+export * from "./geometry/transform-points.js";
 export * from "./regression/index.js";
 export * from "./shapes/index.js";
 export * from "./clustering/index.js";

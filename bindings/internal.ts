@@ -10,6 +10,7 @@ export { judgeEach } from "./data/detection.js";
 export { checkAnyRowLeft, readNewRows } from "./data/load.js";
 export type { Method, ModelState, Role } from "./data/method.js";
 export * from "./data/options.js";
+export { pointTable } from "./data/points.js";
 export { makeResult, stateOf } from "./data/result.js";
 export { restoreRows } from "./data/rows.js";
 export { isVector, matrixTable, vectorTable, type NumericTable } from "./data/table.js";

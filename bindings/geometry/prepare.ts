@@ -1,6 +1,7 @@
 // What `ransac` and `multiRansac` share before they search: their checks, and the choice of geometry.
 import { numberWhere, predicate, reject, STREAM_CHECKS } from "../data/options.js";
-import { matrixTable, type NumericTable } from "../data/table.js";
+import { pointTable } from "../data/points.js";
+import type { NumericTable } from "../data/table.js";
 import type { DataOptions, ProgressOptions } from "../data/types.js";
 import { NARROWEST_BAND, type Evidence } from "../search/evidence.js";
 import { acceptingOnly, type Geometry } from "../search/geometry.js";
@@ -32,7 +33,7 @@ export function requireThreshold({ threshold }: { threshold?: number }): number 
 /** The points' table, once it is known to suit the model. */
 export function pointsTable<P>(points: unknown, model: Model<P>): NumericTable {
   checkModel(model);
-  const table = matrixTable(points, "points");
+  const table = pointTable(points, "points");
   const found = findSpec(model);
   if (found) checkColumns(found.spec, table.cols);
   return table;

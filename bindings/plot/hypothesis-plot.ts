@@ -7,6 +7,7 @@ import {
   type Line,
   type MultiRansacResult,
   type Regression,
+  type Transform,
 } from "../internal.js";
 import { axesAround } from "./axes.js";
 import { PLOT_CHECKS, type PlotOptions } from "./options.js";
@@ -15,7 +16,7 @@ import { GREY, makeSpec, type Layer, type Spec } from "./spec.js";
 import { thinningNote } from "./thin.js";
 
 export interface HypothesisPlotOptions<P> extends PlotOptions {
-  /** Two coordinates for a model. Lines, circles and one-column regressions have their own. */
+  /** Two coordinates for a model. Lines, round shapes, transforms and one-column regressions have their own. */
   embed?: (params: P) => readonly number[];
 }
 
@@ -24,8 +25,8 @@ const MAX_HYPOTHESES = 2000;
 
 /** Two coordinates of a built-in model, by name. */
 function coordinatesOf(params: unknown): Record<string, number> {
-  const { point, direction, center, coefficients, intercept } = Object(params) as Partial<
-    Line & Circle & Regression
+  const { point, direction, center, coefficients, intercept, matrix } = Object(params) as Partial<
+    Line & Circle & Regression & Transform
   >;
   if (point?.length === 2 && direction) {
     // Directions have their largest component positive, so angles run from -45° to 135°.
@@ -35,10 +36,14 @@ function coordinatesOf(params: unknown): Record<string, number> {
     };
   }
   if (center) return { "Centre x": center[0], "Centre y": center[1] };
+  if (matrix) {
+    const side = Math.sqrt(matrix.length);
+    return { "Matrix row 1, last entry": matrix[side - 1], "Matrix row 2, last entry": matrix[2 * side - 1] };
+  }
   if (coefficients?.length === 1 && intercept !== undefined) {
     return { Slope: coefficients[0], Intercept: intercept };
   }
-  reject("params", params, "a 2-D line, a circle, a one-column regression, or the option embed");
+  reject("params", params, "a 2-D line, a center, a matrix, a one-column regression, or the option embed");
 }
 
 /** The hypotheses that `"mean-shift"` clustered, and the structures at their modes. */

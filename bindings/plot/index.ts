@@ -2,6 +2,7 @@ export type { PlottedFit } from "./band.js";
 export { boxPlot, violinPlot, type DistributionOptions } from "./distribution.js";
 export { fitPlot, type FitPlotOptions } from "./fit-plot.js";
 export { hypothesisPlot, type HypothesisPlotOptions } from "./hypothesis-plot.js";
+export { matchPlot, type MatchPlotOptions } from "./match-plot.js";
 export type { PlotOptions, PointOptions } from "./options.js";
 export type { Judgement } from "./points.js";
 export { predictionPlot } from "./prediction-plot.js";

@@ -4,12 +4,12 @@ import {
   checkAnyRowLeft,
   copyTable,
   InputError,
-  matrixTable,
   plural,
+  pointTable,
   vectorTable,
-  type Matrix,
   type Missing,
   type NumericTable,
+  type Points,
   type Vector,
 } from "../internal.js";
 
@@ -39,14 +39,14 @@ export function readVector(values: Vector, label: string, rows?: number): Float6
   return readColumns(table)[0];
 }
 
-/** A Matrix that must have `cols` columns. */
+/** Points that must have one of these numbers of columns. */
 export function readPoints(
-  points: Matrix,
-  cols: number,
+  points: Points,
+  ...allowed: number[]
 ): { columns: Float64Array[]; names: readonly string[] } {
-  const table = matrixTable(points, "points");
-  if (table.cols !== cols) {
-    throw new InputError(`points has ${plural(table.cols, "column")}; expected ${cols}.`);
+  const table = pointTable(points, "points");
+  if (!allowed.includes(table.cols)) {
+    throw new InputError(`points has ${plural(table.cols, "column")}; expected ${allowed.join(" or ")}.`);
   }
   return { columns: readColumns(table), names: table.names ?? [] };
 }

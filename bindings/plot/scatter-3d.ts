@@ -1,5 +1,5 @@
 // Each column is scaled to the cube [-1, 1]³, which is turned and projected orthographically.
-import { checkOptions, finiteNumber, text, type Matrix } from "../internal.js";
+import { checkOptions, finiteNumber, text, type Points } from "../internal.js";
 import { padded, axesAround, position, extentOf, ticksOf, withEqualUnits } from "./axes.js";
 import type { Axes, Extent } from "./axes.js";
 import { readPoints } from "./input.js";
@@ -112,7 +112,7 @@ function cageLayers({ grid, edges, labels, titles }: Cage, axes: Axes): Layer[] 
 
 /** Three columns projected onto the page, coloured by a verdict or by structure. */
 export function scatter3dPlot(
-  points: Matrix,
+  points: Points,
   result?: Judgement,
   options: Scatter3dOptions = {},
 ): Spec {

@@ -2,9 +2,10 @@ import {
   checkOptions,
   reject,
   type Circle,
+  type Ellipse,
   type Line,
-  type Matrix,
   type MultiRansacResult,
+  type Points,
   type RansacResult,
 } from "../internal.js";
 import { axesAround, withEqualUnits, type Axes } from "./axes.js";
@@ -14,10 +15,12 @@ import { makeCloud, pointLayer, structureStyle, type Judgement } from "./points.
 import { INK, makeSpec, type Layer, type Spec } from "./spec.js";
 
 const SQUARE_SIDE = 420;
-const CIRCLE_SEGMENTS = 96;
+const SEGMENTS = 96;
+
+type FlatShape = Line | Circle | Ellipse;
 
 /** Two columns, coloured by a verdict or by structure. */
-export function scatterPlot(points: Matrix, result?: Judgement, options: PointOptions = {}): Spec {
+export function scatterPlot(points: Points, result?: Judgement, options: PointOptions = {}): Spec {
   checkOptions(options, POINT_CHECKS);
   const { columns, names } = readPoints(points, 2);
   const { xLabel = names[0] ?? "x", yLabel = names[1] ?? "y" } = options;
@@ -27,30 +30,37 @@ export function scatterPlot(points: Matrix, result?: Judgement, options: PointOp
 }
 
 /** The vertices of as much of a shape as can be in view. */
-function outlineOf(shape: Line | Circle, { x, y }: Axes): number[][] {
+function outlineOf(shape: FlatShape, { x, y }: Axes): number[][] {
   const [[left, right], [bottom, top]] = [x.scale.domain, y.scale.domain];
   const middle = [(left + right) / 2, (bottom + top) / 2];
   const reach = Math.hypot(right - left, top - bottom) / 2;
-  const { point, direction, center, radius } = Object(shape) as Partial<Line & Circle>;
+  const { point, direction, center, radius, radii, angle = 0 } = Object(shape) as Partial<Line & Circle & Ellipse>;
   if (point?.length === 2 && direction) {
     const along = (middle[0] - point[0]) * direction[0] + (middle[1] - point[1]) * direction[1];
     return [along - reach, along + reach].map((t) => point.map((p, c) => p + t * direction[c]));
   }
-  if (!center || radius === undefined) reject("params", shape, "a 2-D line or a circle");
-  // Spending the segments on the arc in view keeps a huge circle smooth.
+  const [major, minor] = radii ?? [radius, radius];
+  if (center?.length !== 2 || major === undefined || minor === undefined) {
+    reject("params", shape, "a 2-D line, a circle or an ellipse");
+  }
+  // Spending the segments on the arc in view keeps a huge curve smooth. That arc is found where the
+  // ellipse is the unit circle.
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const [dx, dy] = [middle[0] - center[0], middle[1] - center[1]];
-  const distance = Math.hypot(dx, dy);
-  const halfArc = distance > reach ? Math.asin(reach / distance) : Math.PI;
-  return Array.from({ length: CIRCLE_SEGMENTS + 1 }, (_, i) => {
-    const angle = Math.atan2(dy, dx) + halfArc * ((2 * i) / CIRCLE_SEGMENTS - 1);
-    return [center[0] + radius * Math.cos(angle), center[1] + radius * Math.sin(angle)];
+  const [along, across] = [(dx * cos + dy * sin) / major, (dy * cos - dx * sin) / minor];
+  const share = reach / (minor * Math.hypot(along, across));
+  const halfArc = share < 1 ? Math.asin(share) : Math.PI;
+  return Array.from({ length: SEGMENTS + 1 }, (_, i) => {
+    const turn = Math.atan2(across, along) + halfArc * ((2 * i) / SEGMENTS - 1);
+    const [u, v] = [major * Math.cos(turn), minor * Math.sin(turn)];
+    return [center[0] + u * cos - v * sin, center[1] + u * sin + v * cos];
   });
 }
 
-/** The lines or circles that `ransac` or `multiRansac` found, over their points. */
+/** The lines, circles or ellipses that `ransac` or `multiRansac` found, over their points. */
 export function shapePlot(
-  points: Matrix,
-  result: RansacResult<Line | Circle> | MultiRansacResult<Line | Circle>,
+  points: Points,
+  result: RansacResult<FlatShape> | MultiRansacResult<FlatShape>,
   options: PointOptions = {},
 ): Spec {
   checkOptions(options, POINT_CHECKS);

@@ -6,6 +6,7 @@ import {
   InputError,
   isVector,
   matrixTable,
+  pointTable,
   reject,
   vectorTable,
   type Matrix,
@@ -109,6 +110,7 @@ export function writeArguments(tape: TapeWriter, method: Method, args: readonly 
         const role = roles[i];
         if (role === "model") writeModel(tape, args[i]);
         else if (role === "table") tape.value(copyCells(args[i]));
+        else if (roles[i + 1] === "model") writeTable(tape, pointTable(args[i], role));
         else writeTable(tape, (role === "matrix" ? matrixTable : vectorTable)(args[i], role));
       }
       writeOptions(tape, options);

@@ -32,7 +32,7 @@ type ModelFunction = "ransac" | "multiRansac";
 type DataFunction = Exclude<FunctionName, ModelFunction>;
 
 type ModelArguments<P, Options> = [
-  points: inlier.Matrix,
+  points: inlier.Points,
   model: inlier.BuiltInModel<P>,
   options: Options,
 ];

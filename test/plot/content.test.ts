@@ -94,10 +94,12 @@ test("residuals of a fit with no band, on several columns and with a missing row
 
 test("outlines lie on their shapes, between axes with equal units", () => {
   const arc = range(40).map((i) => [1000 * Math.cos(i / 400), 1000 * Math.sin(i / 400)]);
+  const oval = range(40).map((i) => [5 * Math.cos(i), 3 * Math.cos(i + 1)]);
   const upright = range(40).map((i) => [4, i]);
   for (const [points, model] of [
     [arc, inlier.circleModel],
     [upright, inlier.lineModel],
+    [oval, inlier.ellipseModel],
   ]) {
     const found = inlier.ransac(points, model, { threshold: 0.01 });
     const spec = plot.shapePlot(points, found, { width: 600, height: 300 });
@@ -107,6 +109,20 @@ test("outlines lie on their shapes, between axes with equal units", () => {
     const [wide, high] = [x, y].map(({ scale: { domain } }) => domain[1] - domain[0]);
     expect(wide / high).toBeCloseTo(2);
   }
+});
+
+test("a match is a line between two frames, each at its own scale, with y downward", () => {
+  const matches = range(30).map((i) => [i, (i * i) % 17, 5e6 + 100 * i, 100 * ((i * i) % 17)]);
+  const inlierMask = matches.map((_, row) => Number(row !== 4));
+  const spec = plot.matchPlot(matches, { inlierMask }, { width: 800 });
+  const [wrong, ...right] = marks(spec, "rule");
+  expect(right).toHaveLength(29);
+  for (const { x, y, x2, y2 } of [wrong, ...right]) {
+    expect([x2 - x, y2 - y]).toEqual([expect.closeTo(400), expect.closeTo(0)]);
+  }
+  const unit = (wrong.x - right[0].x) / 4;
+  expect((wrong.y - right[0].y) / unit).toBeCloseTo(-16);
+  expect(() => plot.matchPlot([[1, 2, 3]])).toThrow("expected 4 or 6");
 });
 
 test("a line's mode is at its angle and its distance from the origin", () => {

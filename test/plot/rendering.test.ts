@@ -51,6 +51,7 @@ test.each([[[7]], [[0, 0, 0]]])("the constant data %j renders", async (values) =
       azimuth: 0,
       elevation: 90,
     }),
+    plot.matchPlot({ columns: Array(6).fill(values) }),
     plot.predictionPlot(values, values),
     plot.scoreHistogram(verdict),
   ];

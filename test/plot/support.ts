@@ -65,6 +65,7 @@ export function everyPlot(rows, name = "Name", scale = 1, offset = 0) {
     fitPlot: plot.fitPlot(x, y, { [name]: fit, other: inlier.linearRegression(x, y) }),
     residualPlot: plot.residualPlot(x, y, fit, options),
     shapePlot: plot.shapePlot(points, lines),
+    matchPlot: plot.matchPlot(inlier.pairPoints(points, { columns: [y, x] }), verdict, options),
     hypothesisPlot: plot.hypothesisPlot(lines, options),
     predictionPlot: plot.predictionPlot(y, { [name]: fit.predict(x) }),
     scoreHistogram: plot.scoreHistogram(verdict, options),
