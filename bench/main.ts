@@ -40,7 +40,7 @@ const hardware = `${cpus()[0].model}, ${cpus().length} cores, ${Math.round(total
 const versions: Record<string, string> = { Node: process.versions.node };
 const results: Partial<Record<SectionName, unknown[]>> = {};
 if (!hasData)
-  console.log("Set INLIER_DATA to the reference data to add the homography workload.\n");
+  console.log("Set INLIER_DATA to the reference data to add the image-pair workloads.\n");
 
 for (const name of options.only ?? (names.length > 0 ? (["peers"] as const) : sectionNames)) {
   console.log(`## ${SECTIONS[name].title}\n`);

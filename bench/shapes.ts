@@ -1,26 +1,19 @@
-// Accuracy of multiRansac's methods, homographies beside OpenCV, and the scale of a large scan.
-// Usage: npm run bench:shapes [-- structures | homography | scale]
+// Accuracy of multiRansac's methods, and the scale of a large scan.
+// Usage: npm run bench:shapes [-- structures | scale]
 import { execFileSync } from "node:child_process";
 import { circleModel, homographyModel, lineModel, multiRansac } from "inlier";
 import type { Model, MultiRansacMethod } from "inlier";
-import { Bench } from "tinybench";
 import { hasData, listCsv, readRows } from "./support/data.js";
 import { draws } from "./support/draws.js";
 import { misclassification } from "./support/misclassification.js";
-import { hasPeer, INSTALL_HELP, runPeer } from "./support/peers.js";
 import { markdownTable } from "./support/table.js";
-import { homographyTrial } from "./workloads/shapes.js";
 
 const METHODS: MultiRansacMethod[] = ["auto", "sequential", "mean-shift", "j-linkage"];
 const LABEL_SEEDS = 5;
-const HOMOGRAPHY_SEEDS = 100;
-const TIMING_MILLISECONDS = 1000;
 const SCAN_ROWS = [20_000, 50_000, 100_000, 200_000, 2_000_000];
-const OPENCV = { RANSAC: "ransac", USAC_FAST: "usac_fast", USAC_MAGSAC: "usac_magsac" };
 
 const seeds = (count: number): number[] => [...Array(count).keys()];
 const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function modelFor(file: string): Model<unknown> {
   if (file.startsWith("planes")) return homographyModel;
@@ -66,33 +59,6 @@ function structures(): void {
   console.log(`Mean misclassification (runs with the right count)\n${markdownTable(rows)}\n`);
 }
 
-function homography(): void {
-  const pairs = listCsv("homography").map(readRows);
-  const trials = seeds(HOMOGRAPHY_SEEDS).map((seed) => homographyTrial(pairs, 1, seed));
-  const errors = trials.map((trial) => trial.error(trial.answer(trial.run())));
-  let calls = 0;
-  const bench = new Bench({ time: TIMING_MILLISECONDS, throws: true });
-  const [{ result }] = bench.add("inlier", () => trials[calls++ % trials.length].run()).runSync();
-  const row = (name: string, error: number, time: number): Record<string, string> => ({
-    Method: name,
-    "Check-point error (px)": error.toFixed(2),
-    "Time (ms)": time.toFixed(2),
-  });
-  const rows = [row("inlier", mean(errors), "latency" in result ? result.latency.p50 : NaN)];
-  if (hasPeer("shapes.ransac")) {
-    for (const [name, task] of Object.entries(OPENCV)) {
-      const run = runPeer(`shapes.${task}`, trials[0].inputs, TIMING_MILLISECONDS);
-      rows.push(
-        row(`OpenCV ${run.versions.cv2} ${name}`, trials[0].error(run.answer), median(run.times)),
-      );
-    }
-  } else {
-    console.log(INSTALL_HELP);
-  }
-  console.log(`Homographies of ${pairs.length} pairs\n${markdownTable(rows)}`);
-  console.log(`Worst of ${errors.length} seeds: ${Math.max(...errors).toFixed(2)} px\n`);
-}
-
 /** Each size runs in a new process, so that its peak memory is its own. */
 function scale(): void {
   const rows = SCAN_ROWS.map((count) => {
@@ -106,7 +72,7 @@ function scale(): void {
 }
 
 const only = process.argv[2];
-for (const part of [structures, homography, scale]) {
+for (const part of [structures, scale]) {
   if (only && only !== part.name) continue;
   if (hasData || part === scale) part();
   else console.log(`Skipped ${part.name}: set INLIER_DATA to the folder of reference data sets.\n`);

@@ -1,9 +1,10 @@
 // Times our side in whatever runtime loads it. The bundler fills in the two constants.
 import { checkedError, time } from "../support/timing.js";
+import type { ImagePairs } from "../support/workload.js";
 import { allWorkloads } from "../workloads/index.js";
 
 declare const WORKLOAD_NAMES: string[];
-declare const IMAGE_PAIRS: number[][][] | null;
+declare const IMAGE_PAIRS: ImagePairs | null;
 
 const MILLISECONDS = 400;
 

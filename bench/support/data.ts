@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import type { ImagePairs } from "./workload.js";
 
 export const hasData = Boolean(process.env.INLIER_DATA);
 
@@ -34,6 +35,7 @@ export function readRows(path: string): number[][] {
 }
 
 /** The matches of each reference image pair, or null without the reference data. */
-export function readImagePairs(): number[][][] | null {
-  return hasData ? listCsv("homography").map(readRows) : null;
+export function readImagePairs(): ImagePairs | null {
+  const read = (folder: string): number[][][] => listCsv(folder).map(readRows);
+  return hasData ? { homography: read("homography"), fundamental: read("fundamental") } : null;
 }

@@ -3,6 +3,9 @@ export interface FlatMatrix {
   readonly cols: number;
 }
 
+/** By model, the rows of each pair of images: a match, then 1 if it is a check point. */
+export type ImagePairs = Record<"homography" | "fundamental", number[][][]>;
+
 /** What both sides are given. A peer's task receives each entry as a named argument. */
 export type Inputs = Record<string, number | Float64Array | FlatMatrix>;
 

@@ -1,18 +1,26 @@
-import { homographyModel, ransac, type Homography } from "inlier";
-import type { Trial, Workload } from "../support/workload.js";
+import { fundamentalModel, homographyModel, ransac, type Homography } from "inlier";
+import type { ImagePairs, Trial, Workload } from "../support/workload.js";
 
-const THRESHOLD = 3;
-/** The mean distance in pixels that the check points may lie from their predictions. */
-const TOLERANCE = 1.9;
+/** In pixels. `tolerance` is the mean distance that the check points may lie from their models. */
+const TASKS = {
+  homography: { model: homographyModel, threshold: 3, tolerance: 1.9 },
+  fundamental: { model: fundamentalModel, threshold: 1, tolerance: 2.7 },
+};
 const MATRIX_VALUES = 9;
 
 const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
 
 /**
- * One homography for each pair of images. A row is a match, then 1 if it is a check point, which is
- * kept from the fit. With `scale`, each match is repeated, moved by a fraction of a pixel.
+ * One matrix for each pair of images, fitted without its check points. With `scale`, each match is
+ * repeated, moved by a fraction of a pixel.
  */
-export function homographyTrial(pairs: number[][][], scale = 1, seed = 0): Trial<number[][]> {
+export function pairTrial(
+  name: keyof ImagePairs,
+  { [name]: pairs }: ImagePairs,
+  scale = 1,
+  seed = 0,
+): Trial<number[][]> & { errors(answer: ArrayLike<number>): number[] } {
+  const { model, threshold, tolerance } = TASKS[name];
   const matches = pairs.map((rows) => {
     const fitted = rows.filter((row) => row[4] === 0).flatMap((row) => row.slice(0, 4));
     return new Float64Array(scale * fitted.length).map((_, i) => {
@@ -23,38 +31,40 @@ export function homographyTrial(pairs: number[][][], scale = 1, seed = 0): Trial
   const checks = pairs.map((rows) =>
     rows.filter((row) => row[4] === 1).map((row) => Float64Array.from(row)),
   );
+  const errors = (answer: ArrayLike<number>): number[] =>
+    checks.map((points, pair) => {
+      const values = Array.from(answer).slice(pair * MATRIX_VALUES, (pair + 1) * MATRIX_VALUES);
+      const matrix = values as Homography["matrix"];
+      return mean(points.map((point) => model.residual({ matrix }, point)));
+    });
   return {
     inputs: {
       matches: { data: Float64Array.from(matches.flatMap((data) => [...data])), cols: 4 },
       sizes: Float64Array.from(matches, (data) => data.length / 4),
-      threshold: THRESHOLD,
+      threshold,
     },
     run: () =>
-      matches.map(
-        (data) =>
-          ransac({ data, cols: 4 }, homographyModel, { threshold: THRESHOLD, seed }).params.matrix,
-      ),
+      matches.map((data) => ransac({ data, cols: 4 }, model, { threshold, seed }).params.matrix),
     answer: (matrices) => matrices.flat(),
-    error: (answer) =>
-      mean(
-        checks.map((points, pair) => {
-          const values = Array.from(answer).slice(pair * MATRIX_VALUES, (pair + 1) * MATRIX_VALUES);
-          const matrix = values as Homography["matrix"];
-          return mean(points.map((point) => homographyModel.residual({ matrix }, point)));
-        }),
-      ),
-    tolerance: TOLERANCE,
+    errors,
+    error: (answer) => mean(errors(answer)),
+    tolerance,
   };
 }
 
-/** `read` gives the rows of each CSV file in a folder of the reference data. */
-export function shapeWorkloads(read: (folder: string) => number[][][]): Workload[] {
+export function shapeWorkloads(pairs: ImagePairs): Workload[] {
   return [
     {
       name: "homography",
       title: "Homography, 16 image pairs",
-      peer: { name: "OpenCV USAC_FAST", task: "shapes.usac_fast", target: 1 },
-      prepare: (scale) => homographyTrial(read("homography"), scale),
+      peer: { name: "OpenCV USAC_FAST", task: "shapes.homography_usac_fast", target: 1 },
+      prepare: (scale) => pairTrial("homography", pairs, scale),
+    },
+    {
+      name: "fundamental",
+      title: "Fundamental matrix, 16 image pairs",
+      peer: { name: "OpenCV USAC_FAST", task: "shapes.fundamental_usac_fast", target: 1 },
+      prepare: (scale) => pairTrial("fundamental", pairs, scale),
     },
   ];
 }

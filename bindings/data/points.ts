@@ -66,6 +66,7 @@ export function pointTable(points: unknown, label: string): NumericTable {
   if (Array.isArray(points) && isPointObject(points[0])) {
     return matrixTable(objectColumns(points, label), label);
   }
-  const isStrided = (points as Partial<StridedPoints> | null)?.stride !== undefined && !isVector(points);
+  const isStrided =
+    (points as Partial<StridedPoints> | null)?.stride !== undefined && !isVector(points);
   return matrixTable(isStrided ? stridedColumns(points as StridedPoints, label) : points, label);
 }

@@ -49,7 +49,10 @@ export function vectorTable(values: unknown, label: string): NumericTable & { la
   return { layout: "columns", data: [plainCells(values)], label, rows: values.length, cols: 1 };
 }
 
-function flatTable({ data, cols, rows, stride }: Record<string, unknown>, label: string): NumericTable {
+function flatTable(
+  { data, cols, rows, stride }: Record<string, unknown>,
+  label: string,
+): NumericTable {
   if (!isVector(data)) reject(`${label}.data`, data, "an array or typed array of numbers");
   const width = wholeNumber(1)(cols, `${label}.cols`);
   if (Number(stride) > width) reject(`${label}.stride`, stride, "none: only points take one");

@@ -62,7 +62,8 @@ export function offPlaneRivals(
     ): Candidate<Values> | null => {
       if (rows.rows < kind.minimalSize) return null;
       const evidence = new Evidence(scratch, kind, rows);
-      return findConsensus(new MsacEstimator(evidence, band, kind.minimalSize, random), options).best;
+      return findConsensus(new MsacEstimator(evidence, band, kind.minimalSize, random), options)
+        .best;
     };
 
     const planes = homographyGeometry({ scratch, cols: 4, threshold, random });
@@ -79,7 +80,11 @@ export function offPlaneRivals(
       minimalSize: 2,
       solve(rows, sample) {
         const [first, second] = [0, 1].map((i) => scratch.heapI32[(sample >>> 2) + i]);
-        return fromParallax(plane.model, readRow(scratch, rows, first), readRow(scratch, rows, second));
+        return fromParallax(
+          plane.model,
+          readRow(scratch, rows, first),
+          readRow(scratch, rows, second),
+        );
       },
       refit: () => null,
       residuals: (matrix, rows, out) => geometry.residuals(matrix, rows, out),

@@ -17,8 +17,9 @@ interface HasMatrix {
   readonly matrix: ArrayLike<number>;
 }
 
-/** A determinant under this share of its terms' sizes is their rounding. */
-const SINGULAR = 16 * Number.EPSILON;
+/** A determinant under this share of one of its terms is their rounding. */
+const SINGULAR = 64 * Number.EPSILON;
+const SPLITTER = 2 ** 27 + 1;
 
 /** Tables with the same rows, side by side. A missing value is NaN. */
 function flatten(tables: NumericTable[]): FlatPoints {
@@ -88,16 +89,27 @@ export function transformPoints(params: HasMatrix, points: Points): FlatPoints {
   return result;
 }
 
-function without(matrix: number[][], row: number, column: number): number[][] {
-  return matrix.filter((_, r) => r !== row).map((values) => values.filter((_, c) => c !== column));
+/** What rounding takes from a · b, by Dekker's splitting (1971). */
+function lostFromProduct(a: number, b: number): number {
+  const [highA, highB] = [a, b].map((value) => SPLITTER * value - (SPLITTER * value - value));
+  const [lowA, lowB] = [a - highA, b - highB];
+  return highA * highB - a * b + highA * lowB + lowA * highB + lowA * lowB;
 }
 
-/** By Laplace's expansion. With a `sign` of 1 no term is subtracted. */
-function determinant(matrix: number[][], sign = -1): number {
-  if (matrix.length === 0) return 1;
-  const term = (value: number, c: number): number =>
-    (c % 2 ? sign : 1) * value * determinant(without(matrix, 0, c), sign);
-  return matrix[0].reduce((sum, value, c) => sum + term(value, c), 0);
+function cofactor(matrix: number[][], row: number, column: number): number {
+  const minor = matrix
+    .filter((_, r) => r !== row)
+    .map((values) => values.filter((_, c) => c !== column));
+  return ((row + column) % 2 ? -1 : 1) * determinant(minor);
+}
+
+function determinant(matrix: number[][]): number {
+  if (matrix.length > 2) {
+    return matrix[0].reduce((sum, value, c) => sum + value * cofactor(matrix, 0, c), 0);
+  }
+  // For a homography in map coordinates, the two products share most of their digits.
+  const [[a, b], [c, d]] = matrix;
+  return a * d - b * c + (lostFromProduct(a, d) - lostFromProduct(b, c));
 }
 
 /** The transform or homography that takes the second points back to the first. */
@@ -106,13 +118,13 @@ export function invertTransform<Values extends readonly number[]>(params: {
 }): { matrix: { -readonly [K in keyof Values]: number } } {
   const matrix = rowsOf(params);
   const whole = determinant(matrix);
-  const sizes = matrix.map((row) => row.map(Math.abs));
-  if (!(Math.abs(whole) > SINGULAR * determinant(sizes, 1))) {
+  const adjugate = matrix.flatMap((_, r) => matrix.map((_, c) => cofactor(matrix, c, r)));
+  const terms = matrix.flatMap((_, r) =>
+    matrix.map((row, c) => row[r] * adjugate[r * matrix.length + c]),
+  );
+  if (!terms.every((term) => Math.abs(whole) > SINGULAR * Math.abs(term))) {
     throw new InputError("params.matrix is singular; expected a transform that has an inverse.");
   }
-  const adjugate = matrix.flatMap((_, r) =>
-    matrix.map((_, c) => ((r + c) % 2 ? -1 : 1) * determinant(without(matrix, c, r))),
-  );
   // As from a fit, the last entry is 1 unless it is 0.
   const divisor = adjugate[adjugate.length - 1] || whole;
   const inverse = adjugate.map((value) => value / divisor + 0);

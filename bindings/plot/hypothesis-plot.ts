@@ -38,12 +38,19 @@ function coordinatesOf(params: unknown): Record<string, number> {
   if (center) return { "Centre x": center[0], "Centre y": center[1] };
   if (matrix) {
     const side = Math.sqrt(matrix.length);
-    return { "Matrix row 1, last entry": matrix[side - 1], "Matrix row 2, last entry": matrix[2 * side - 1] };
+    return {
+      "Matrix row 1, last entry": matrix[side - 1],
+      "Matrix row 2, last entry": matrix[2 * side - 1],
+    };
   }
   if (coefficients?.length === 1 && intercept !== undefined) {
     return { Slope: coefficients[0], Intercept: intercept };
   }
-  reject("params", params, "a 2-D line, a center, a matrix, a one-column regression, or the option embed");
+  reject(
+    "params",
+    params,
+    "a 2-D line, a center, a matrix, a one-column regression, or the option embed",
+  );
 }
 
 /** The hypotheses that `"mean-shift"` clustered, and the structures at their modes. */

@@ -46,7 +46,9 @@ export function readPoints(
 ): { columns: Float64Array[]; names: readonly string[] } {
   const table = pointTable(points, "points");
   if (!allowed.includes(table.cols)) {
-    throw new InputError(`points has ${plural(table.cols, "column")}; expected ${allowed.join(" or ")}.`);
+    throw new InputError(
+      `points has ${plural(table.cols, "column")}; expected ${allowed.join(" or ")}.`,
+    );
   }
   return { columns: readColumns(table), names: table.names ?? [] };
 }

@@ -65,13 +65,21 @@ function frameOf(
 }
 
 /** Matches between two images, or between two scans as seen along z, coloured by a verdict or by structure. */
-export function matchPlot(matches: Points, result?: Judgement, options: MatchPlotOptions = {}): Spec {
+export function matchPlot(
+  matches: Points,
+  result?: Judgement,
+  options: MatchPlotOptions = {},
+): Spec {
   checkOptions(options, CHECKS);
   const { columns } = readPoints(matches, 4, 6);
   const isFlat = columns.length === 4;
   const { xLabel = "From", yLabel = "To", yAxis = isFlat ? "down" : "up" } = options;
   const { width = WIDTH, height = HEIGHT, maxInliers = LINES, maxOutliers = LINES } = options;
-  const { rows, points, styles, notes } = makeCloud(columns, result, { ...options, maxInliers, maxOutliers });
+  const { rows, points, styles, notes } = makeCloud(columns, result, {
+    ...options,
+    maxInliers,
+    maxOutliers,
+  });
 
   const frames = [xLabel, yLabel].map((title, side) => {
     const first = (side * columns.length) / 2;
@@ -91,15 +99,19 @@ export function matchPlot(matches: Points, result?: Judgement, options: MatchPlo
   // Wrong matches cross the whole picture, so they are faint, and lie under the rest.
   const links = styles.toReversed().flatMap(({ name, color }): Layer[] => {
     const values = points
-        .filter(({ kind }) => kind === name)
-        .map(({ row }) => {
-          const [from, to] = frames.map((frame) => frame.place(row));
-          return { ...from, x2: to.x, y2: to.y };
-        });
+      .filter(({ kind }) => kind === name)
+      .map(({ row }) => {
+        const [from, to] = frames.map((frame) => frame.place(row));
+        return { ...from, x2: to.x, y2: to.y };
+      });
     const opacity = name === OUTLIER.name ? 0.15 : 0.45;
-    return values.length > 0 ? [{ data: { values }, mark: { type: "rule", color, opacity }, encoding: spanning }] : [];
+    return values.length > 0
+      ? [{ data: { values }, mark: { type: "rule", color, opacity }, encoding: spanning }]
+      : [];
   });
-  const ends = frames.flatMap((frame) => points.map((point) => ({ ...point, ...frame.place(point.row) })));
+  const ends = frames.flatMap((frame) =>
+    points.map((point) => ({ ...point, ...frame.place(point.row) })),
+  );
   const layers: Layer[] = [
     {
       data: { values: frames.map(({ box }) => box) },
@@ -111,5 +123,8 @@ export function matchPlot(matches: Points, result?: Judgement, options: MatchPlo
     labels("beside", "right"),
     pointLayer(ends, styles, axes),
   ];
-  return { ...makeSpec({ ...options, width, height }, "Matches", notes, layers), view: { stroke: null } };
+  return {
+    ...makeSpec({ ...options, width, height }, "Matches", notes, layers),
+    view: { stroke: null },
+  };
 }

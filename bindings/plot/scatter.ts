@@ -34,7 +34,14 @@ function outlineOf(shape: FlatShape, { x, y }: Axes): number[][] {
   const [[left, right], [bottom, top]] = [x.scale.domain, y.scale.domain];
   const middle = [(left + right) / 2, (bottom + top) / 2];
   const reach = Math.hypot(right - left, top - bottom) / 2;
-  const { point, direction, center, radius, radii, angle = 0 } = Object(shape) as Partial<Line & Circle & Ellipse>;
+  const {
+    point,
+    direction,
+    center,
+    radius,
+    radii,
+    angle = 0,
+  } = Object(shape) as Partial<Line & Circle & Ellipse>;
   if (point?.length === 2 && direction) {
     const along = (middle[0] - point[0]) * direction[0] + (middle[1] - point[1]) * direction[1];
     return [along - reach, along + reach].map((t) => point.map((p, c) => p + t * direction[c]));

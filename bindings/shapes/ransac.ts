@@ -1,10 +1,11 @@
 import { checkEnoughRows, loadColumns } from "../data/load.js";
 import type { Method } from "../data/method.js";
 import { checkOptions } from "../data/options.js";
+import type { Points } from "../data/points.js";
 import { Random } from "../data/random.js";
 import { makeResult } from "../data/result.js";
 import { judgeRows } from "../data/rows.js";
-import type { Matrix, Verdict } from "../data/types.js";
+import type { Verdict } from "../data/types.js";
 import type { Model } from "../geometry/model.js";
 import {
   MODEL_CHECKS,
@@ -29,7 +30,7 @@ const CHECKS = { ...MODEL_CHECKS, ...SEARCH_CHECKS };
 
 /** Fits any model to the points that agree on one, and lists the rest as outliers. */
 export function ransac<P>(
-  points: Matrix,
+  points: Points,
   model: Model<P>,
   options: RansacOptions<P>,
 ): RansacResult<P> {

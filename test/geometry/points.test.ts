@@ -31,9 +31,15 @@ describe.each([
   ["part of a buffer", { data: [...interleaved, 1], cols: 3, stride: 5, offset: 1, rows: 40 }],
 ])("points as %s", (_, points) => {
   test("give what rows give", () => {
-    expect(ransac(points, planeModel, { threshold })).toEqual(ransac(rows, planeModel, { threshold }));
-    expect(multiRansac(points, planeModel, { threshold })).toEqual(multiRansac(rows, planeModel, { threshold }));
-    expect(pairPoints(points, rows).data).toEqual(Float64Array.from(rows.flatMap((p) => [...p, ...p])));
+    expect(ransac(points, planeModel, { threshold })).toEqual(
+      ransac(rows, planeModel, { threshold }),
+    );
+    expect(multiRansac(points, planeModel, { threshold })).toEqual(
+      multiRansac(rows, planeModel, { threshold }),
+    );
+    expect(pairPoints(points, rows).data).toEqual(
+      Float64Array.from(rows.flatMap((p) => [...p, ...p])),
+    );
     expect(scatter3dPlot(points)).toEqual(scatter3dPlot(rows));
   });
 
@@ -73,15 +79,18 @@ const MAPS = [rigidModel, similarityModel, affineModel, homographyModel];
 describe.each(SHAPES.filter(({ model }) => MAPS.includes(model)))("$title", ({ model, draw }) => {
   test.each([
     [1, 0, 1e-9],
-    [100, 5e6, 1e-3],
+    [100, 5e6, 1e-5],
   ])("maps points there and back, scaled by %d and shifted by %d", (scale, shift, tolerance) => {
     const random = seeded(1);
     const pairs = range(20, () => draw(random, 0).map((value) => scale * value + shift));
     const axes = pairs[0].length / 2;
-    const [from, to] = [0, axes].map((start) => pairs.map((pair) => pair.slice(start, start + axes)));
+    const [from, to] = [0, axes].map((start) =>
+      pairs.map((pair) => pair.slice(start, start + axes)),
+    );
     const params = model.fit(pairs);
     const inverse = invertTransform(params);
-    const misses = (found, truth) => truth.flat().map((value, i) => Math.abs(value - found.data[i]));
+    const misses = (found, truth) =>
+      truth.flat().map((value, i) => Math.abs(value - found.data[i]));
     expect(Math.max(...misses(transformPoints(params, from), to))).toBeLessThan(tolerance);
     expect(Math.max(...misses(transformPoints(inverse, to), from))).toBeLessThan(tolerance);
     expect(inverse.matrix.at(-1)).toBe(1);
@@ -90,10 +99,16 @@ describe.each(SHAPES.filter(({ model }) => MAPS.includes(model)))("$title", ({ m
 
 test("a transform takes columns, and passes a gap on", () => {
   const params = { matrix: [0, -2, 10, 2, 0, 20, 0, 0, 1] };
-  const moved = transformPoints(params, [{ x: 1, y: 0 }, { x: null, y: 1 }]);
+  const moved = transformPoints(params, [
+    { x: 1, y: 0 },
+    { x: null, y: 1 },
+  ]);
   expect(moved).toEqual({ data: Float64Array.of(10, 22, NaN, NaN), cols: 2, rows: 2 });
   expect(invertTransform(params).matrix).toEqual([0, 0.5, -10, -0.5, 0, 5, 0, 0, 1]);
-  expectClose(invertTransform({ matrix: [0, 0, 2, 0, 1, 0, 1, 0, 1] }).matrix, [-0.5, 0, 1, 0, 1, 0, 0.5, 0, 0]);
+  expectClose(
+    invertTransform({ matrix: [0, 0, 2, 0, 1, 0, 1, 0, 1] }).matrix,
+    [-0.5, 0, 1, 0, 1, 0, 0.5, 0, 0],
+  );
 });
 
 test("what is no transform is refused", () => {
@@ -101,7 +116,12 @@ test("what is no transform is refused", () => {
   const random = seeded(2);
   const epipolar = fundamentalModel.fit(range(20, () => draw(random, 0.01)));
   expect(() => invertTransform(epipolar)).toThrow("singular");
-  for (const params of [null, { params: epipolar }, { matrix: [1, 0, 0, 1] }, { matrix: Array(9) }]) {
+  for (const params of [
+    null,
+    { params: epipolar },
+    { matrix: [1, 0, 0, 1] },
+    { matrix: Array(9) },
+  ]) {
     expect(() => transformPoints(params, rows)).toThrow("params: received");
   }
   expect(() => transformPoints(epipolar, rows)).toThrow("expected 2 for a 3 × 3 matrix");

@@ -2,7 +2,8 @@ import { tableFromJSON, vectorFromArray } from "apache-arrow";
 import * as inlier from "inlier";
 import { createPool } from "inlier/pool";
 import { afterAll, describe, expect, test } from "vitest";
-import { range } from "../support/generate.js";
+import { SHAPES } from "../shapes/support.js";
+import { range, seeded } from "../support/generate.js";
 import { columnsOf, flat, plane } from "./support.js";
 
 const pool = createPool({ threads: 2 });
@@ -43,6 +44,19 @@ describe.each([
   ["ransac", [points, inlier.regressionModel, { threshold: 0.2 }]],
   ["ransac", [ring, inlier.circleModel, { threshold: 0.01 }]],
   ["ransac", [matches, inlier.homographyModel, { threshold: 0.01 }]],
+  ["ransac", [points.map(([x, y, z]) => ({ x, y, z })), inlier.planeModel, { threshold: 0.1 }]],
+  [
+    "ransac",
+    [{ data: matches.flat(), cols: 2, stride: 4, offset: 1 }, inlier.lineModel, { threshold: 9 }],
+  ],
+  ...["ellipse", "sphere", "rigid", "similarity", "affine", "fundamental"].map((name) => {
+    const { draw } = SHAPES.findLast(({ model }) => model.name === name);
+    const random = seeded(1);
+    return [
+      "ransac",
+      [range(60, () => draw(random, 0.01)), inlier[`${name}Model`], { threshold: 0.05 }],
+    ];
+  }),
   ["multiRansac", [matches.map(([, b, , d]) => [b, d]), inlier.lineModel, { threshold: 0.01 }]],
   ["multiRansac", [points, inlier.planeModel, { threshold: 0.1, method: "mean-shift" }]],
   ["meanShift", [X]],

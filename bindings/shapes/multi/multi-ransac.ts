@@ -11,7 +11,7 @@ import { Random } from "../../data/random.js";
 import { makeResult } from "../../data/result.js";
 import { restoreIndices } from "../../data/rows.js";
 import type { NumericTable } from "../../data/table.js";
-import type { Matrix } from "../../data/types.js";
+import type { Points } from "../../data/points.js";
 import { InputError, LimitError } from "../../errors.js";
 import type { Fitted, Model } from "../../geometry/model.js";
 import {
@@ -78,7 +78,7 @@ function checkMethod<P>(
 
 /** Finds every structure that the model describes, and how many there are. */
 export function multiRansac<P>(
-  points: Matrix,
+  points: Points,
   model: Model<P>,
   options: MultiRansacOptions<P>,
 ): MultiRansacResult<P> {

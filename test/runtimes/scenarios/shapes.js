@@ -17,6 +17,9 @@ export function shapes(inlier) {
     inlier.ransac(lines, inlier.regressionModel, { threshold }),
     inlier.ransac(arc, inlier.circleModel, { threshold }),
     inlier.ransac(matches, inlier.homographyModel, { threshold, seed: 7 }),
+    inlier.ransac(arc, inlier.ellipseModel, { threshold }),
+    inlier.ransac(matches, inlier.fundamentalModel, { threshold }),
+    inlier.ransac(matches, inlier.similarityModel, { threshold: 0.1 }),
     inlier.ransac(lines, { ...inlier.lineModel }, { threshold }),
     inlier.multiRansac(planes, inlier.planeModel, { threshold }),
     ...["sequential", "mean-shift", "j-linkage"].map((method) =>
