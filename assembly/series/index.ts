@@ -5,4 +5,4 @@ export * from "./knots";
 export * from "./runs";
 export { smooth } from "./smooth";
 export { powerSpectrum } from "./spectrum";
-export { roughMatch, windowMatches } from "./window-matches";
+export { firstCopy, outline, windowMatches } from "./window-matches";

@@ -3,7 +3,7 @@ import { selectInPlace } from "../core/select";
 import { f64Address, getF64, setF64 } from "../memory";
 
 /**
- * The level and the middle time of each block of `size` rows; the last ends with the series. A
+ * The level and the middle time of some blocks of `size` rows, spread evenly from end to end. A
  * level is the mean once the outer tenths are clipped, as the median of a square wave jumps between
  * its two levels. `work` holds `size` values.
  */
@@ -19,7 +19,7 @@ export function blockLevels(
 ): void {
   const outer = (size + 5) / 10;
   for (let block = 0; block < blocks; block++) {
-    const start = block == blocks - 1 ? count - size : block * size;
+    const start = <i32>((<i64>block * (count - size)) / max(blocks - 1, 1));
     memory.copy(work, f64Address(values, start), (<usize>size) << 3);
     const low = selectInPlace(work, size, outer);
     const high = selectInPlace(work, size, size - 1 - outer);

@@ -1,123 +1,203 @@
-// Every window of a series against every other, as in the matrix profile (Zhu and others, 2016):
-// the squared distance of windows i and j follows from that of i - 1 and j - 1 in constant time.
-import { f64Address, getF64, getPair, getSplat, setF64, setI32, setPair } from "../memory";
+// Windows of a series against those in some stretches of it, as in the matrix profile (Zhu and
+// others, 2016): the squared distance of windows i and j follows from that of i - 1 and j - 1.
+import { f64Address, getF64, getI32, getPair, getSplat, setF64, setI32, sumLanes } from "../memory";
+import { mulAdd } from "../vectors";
 
 /** The nearest match alone would miss a fault that occurs twice. */
 const MATCHES = 3;
 /** Distances share a minimum in blocks of this many, so a search passes over most of them. */
-const BLOCK = 64;
+const BLOCK = 32;
 
 function squaredDistance(values: usize, i: i32, j: i32, window: i32): f64 {
-  let sum = 0.0;
-  for (let t = 0; t < window; t++) {
+  let even = f64x2.splat(0.0);
+  let odd = even;
+  let t = 0;
+  for (; t + 4 <= window; t += 4) {
+    const first = f64x2.sub(getPair(values, i + t), getPair(values, j + t));
+    const second = f64x2.sub(getPair(values, i + t + 2), getPair(values, j + t + 2));
+    even = mulAdd(first, first, even);
+    odd = mulAdd(second, second, odd);
+  }
+  let sum = sumLanes(f64x2.add(even, odd));
+  for (; t < window; t++) {
     const difference = getF64(values, i + t) - getF64(values, j + t);
     sum += difference * difference;
   }
   return sum;
 }
 
-/** Turns the distances from window i - 1 into those from window i, and notes each block's least. */
-function advance(values: usize, i: i32, windows: i32, window: i32, row: usize, least: usize): void {
-  const leaving = getSplat(values, i - 1);
-  const entering = getSplat(values, i + window - 1);
-  const heads = values - 8;
-  const tails = f64Address(heads, window);
-  for (let start = 0; start < windows; start += BLOCK) {
-    let smallest = f64x2.splat(Infinity);
-    for (let j = start, end = min(start + BLOCK, windows); j < end; j += 2) {
-      const left = f64x2.sub(getPair(heads, j), leaving);
-      const entered = f64x2.sub(getPair(tails, j), entering);
-      const change = f64x2.sub(f64x2.mul(entered, entered), f64x2.mul(left, left));
-      const distance = f64x2.add(getPair(row, j), change);
-      setPair(row, j, distance);
-      smallest = f64x2.pmin(smallest, distance);
-    }
-    const both = min(f64x2.extract_lane(smallest, 0), f64x2.extract_lane(smallest, 1));
-    setF64(least, start / BLOCK, both);
-  }
+/** Moves two distances one step along their diagonals. */
+function stepPair(at: usize, heads: usize, tails: usize, leaving: v128, entering: v128): v128 {
+  const left = f64x2.sub(v128.load(heads), leaving);
+  const entered = f64x2.sub(v128.load(tails), entering);
+  const change = f64x2.sub(f64x2.mul(entered, entered), f64x2.mul(left, left));
+  const distances = f64x2.add(v128.load(at), change);
+  v128.store(at, distances);
+  return distances;
 }
 
-/** The nearest window that starts at least `apart` rows from each of windows a, b and c, or -1. */
-function nearest(row: usize, least: usize, windows: i32, apart: i32, a: i32, b: i32, c: i32): i32 {
+/**
+ * Turns the distances from window i - 1 to a stretch into those from window i, and notes each
+ * block's least.
+ */
+function advance(
+  values: usize,
+  i: i32,
+  window: i32,
+  start: i32,
+  length: i32,
+  row: usize,
+  least: usize,
+): void {
+  const leaving = getSplat(values, i - 1);
+  const entering = getSplat(values, i + window - 1);
+  const heads = f64Address(values, start - 1);
+  const tails = f64Address(heads, window);
+  setF64(row, 0, Infinity);
+  for (let from = 0; from < length; from += BLOCK) {
+    let even = f64x2.splat(Infinity);
+    let odd = even;
+    const end = f64Address(0, min(from + BLOCK, length));
+    for (let at = f64Address(0, from); at < end; at += 32) {
+      even = f64x2.pmin(
+        even,
+        inline.always(stepPair(row + at, heads + at, tails + at, leaving, entering)),
+      );
+      const next = at + 16;
+      odd = f64x2.pmin(
+        odd,
+        inline.always(stepPair(row + next, heads + next, tails + next, leaving, entering)),
+      );
+    }
+    const both = f64x2.pmin(even, odd);
+    v128.store64_lane(f64Address(least, from / BLOCK), f64x2.pmin(both, swapLanes(both)), 0);
+  }
+  const first = squaredDistance(values, i, start, window);
+  setF64(row, 0, first);
+  setF64(least, 0, min(getF64(least, 0), first));
+}
+
+function swapLanes(pair: v128): v128 {
+  return v128.shuffle<f64>(pair, pair, 1, 0);
+}
+
+/**
+ * The nearest window that starts at least `apart` rows from each of windows a, b and c, or -1. The
+ * stretches' rows of distances are `stride` values apart.
+ */
+function nearest(
+  rows: usize,
+  stride: i32,
+  least: usize,
+  starts: usize,
+  stretches: i32,
+  length: i32,
+  apart: i32,
+  a: i32,
+  b: i32,
+  c: i32,
+): i32 {
   let best = Infinity;
   let found = -1;
-  // On a trend the matches are close to a, so starting there rules out most other blocks.
-  const blocks = (windows + BLOCK - 1) / BLOCK;
-  for (let turn = 0, block = a / BLOCK; turn < blocks; turn++, block++) {
-    if (block == blocks) block = 0;
-    if (getF64(least, block) >= best) continue;
-    const start = block * BLOCK;
-    if (min(abs(start - a), min(abs(start - b), abs(start - c))) < apart - BLOCK) continue;
-    for (let j = start, end = min(start + BLOCK, windows); j < end; j++) {
-      const distance = getF64(row, j);
-      if (distance >= best || min(abs(j - a), min(abs(j - b), abs(j - c))) < apart) continue;
-      best = distance;
-      found = j;
+  for (let stretch = 0, block = 0; stretch < stretches; stretch++) {
+    const start = getI32(starts, stretch);
+    const row = f64Address(rows, stretch * stride - start);
+    for (let from = start; from < start + length; from += BLOCK) {
+      if (getF64(least, block++) >= best) continue;
+      if (min(abs(from - a), min(abs(from - b), abs(from - c))) < apart - BLOCK) continue;
+      for (let j = from, end = min(from + BLOCK, start + length); j < end; j++) {
+        const distance = getF64(row, j);
+        if (distance >= best || min(abs(j - a), min(abs(j - b), abs(j - c))) < apart) continue;
+        best = distance;
+        found = j;
+      }
     }
   }
   return found;
 }
 
 /**
- * For windows `start` to `end`, the RMS distance to the third-nearest match, and in `matches` which
- * that is; matches start at least `apart` rows from the window and from each other. They are found
- * on `tamed`, whose values are bounded so that running sums keep their digits, and measured on
- * `values`. `running` holds 2 · `windows` values and `least` holds `windows`, all 0 at first; calls
- * must follow each other from window 0.
+ * For windows `from` to `end`, finds the third-nearest match among the `length` windows at each of
+ * `starts`; matches start at least `apart` rows from the window and from each other. Where its RMS
+ * distance is under that in `distances`, it goes there, and its start into `matches`. Matches are
+ * found on `tamed`, whose values are bounded so that running sums keep their digits, and measured on
+ * `values`. `work` holds `stretches` · (2 · `length` + `end` - `from` + 4) values.
  */
 export function windowMatches(
   values: usize,
   tamed: usize,
-  windows: i32,
   window: i32,
   apart: i32,
-  start: i32,
+  starts: usize,
+  stretches: i32,
+  length: i32,
+  from: i32,
   end: i32,
-  running: usize,
-  least: usize,
-  out: usize,
+  work: usize,
+  distances: usize,
   matches: usize,
 ): void {
-  for (let i = start; i < end; i++) {
+  const stride = length + end - from + 4;
+  const blocks = (length + BLOCK - 1) / BLOCK;
+  const leasts = f64Address(work, stretches * stride);
+  memory.fill(work, 0, (<usize>(stretches * (stride + blocks))) << 3);
+  for (let i = from; i < end; i++) {
     // Each row of distances starts one place earlier, so a diagonal stays at one address.
-    const row = f64Address(running, windows - i);
-    if (i == 0) {
-      for (let j = 0; j < windows; j++) setF64(row, j, squaredDistance(tamed, 0, j, window));
-    } else {
-      advance(tamed, i, windows, window, row, least);
-      setF64(row, 0, squaredDistance(tamed, i, 0, window));
-      setF64(least, 0, 0.0);
+    const rows = f64Address(work, end - i);
+    for (let stretch = 0; stretch < stretches; stretch++) {
+      const start = getI32(starts, stretch);
+      const row = f64Address(rows, stretch * stride);
+      if (i > from) {
+        advance(tamed, i, window, start, length, row, f64Address(leasts, stretch * blocks));
+      } else {
+        for (let j = 0; j < length; j++)
+          setF64(row, j, squaredDistance(tamed, i, start + j, window));
+      }
     }
 
     let last = i;
-    for (let match = 0, previous = i; match < MATCHES; match++) {
-      const next = nearest(row, least, windows, apart, i, previous, last);
+    for (let match = 0, before = i; match < MATCHES; match++) {
+      const next = nearest(rows, stride, leasts, starts, stretches, length, apart, i, before, last);
       if (next < 0) break;
-      previous = last;
+      before = last;
       last = next;
     }
+    const distance = sqrt(squaredDistance(values, i, last, window) / <f64>window);
+    if (distance >= getF64(distances, i)) continue;
+    setF64(distances, i, distance);
     setI32(matches, i, last);
-    setF64(out, i, sqrt(squaredDistance(values, i, last, window) / <f64>window));
   }
 }
 
-/** A rough comparison looks at no more than this many rows of a window. */
-const ROUGH_ROWS = 32;
+/** A comparison is given up, if it is hopeless, after each run of this many rows. */
+const RUN = 16;
+
+/** The first window from `from` within an RMS distance of `near` from window `i`, or else `end`. */
+export function firstCopy(values: usize, i: i32, window: i32, from: i32, end: i32, near: f64): i32 {
+  for (let j = from; j < end; j++) {
+    let room = near * near * window;
+    for (let t = 0; t < window && room >= 0.0; t += RUN) {
+      room -= inline.always(squaredDistance(values, i + t, j + t, min(RUN, window - t)));
+    }
+    if (room >= 0.0) return j;
+  }
+  return end;
+}
 
 /**
- * Roughly, the distance from window `i` to the nearest that starts at least `apart` rows from it.
+ * Each whole block of `size` values as two: its mean, less and plus its standard deviation. `out`
+ * may be `values`.
  */
-export function roughMatch(values: usize, windows: i32, window: i32, apart: i32, i: i32): f64 {
-  const stride = (window + ROUGH_ROWS - 1) / ROUGH_ROWS;
-  let best = Infinity;
-  for (let j = 0; j + 1 < windows; j += 2) {
-    if (min(abs(j - i), abs(j + 1 - i)) < apart) continue;
-    let sums = f64x2.splat(0.0);
-    for (let t = 0; t < window; t += stride) {
-      const differences = f64x2.sub(getPair(values, j + t), getSplat(values, i + t));
-      sums = f64x2.add(sums, f64x2.mul(differences, differences));
-    }
-    best = min(best, min(f64x2.extract_lane(sums, 0), f64x2.extract_lane(sums, 1)));
+export function outline(values: usize, blocks: i32, size: i32, out: usize): void {
+  for (let block = 0; block < blocks; block++) {
+    const own = f64Address(values, block * size);
+    let sum = 0.0;
+    for (let i = 0; i < size; i++) sum += getF64(own, i);
+    const mean = sum / size;
+    let squares = 0.0;
+    for (let i = 0; i < size; i++) squares += (getF64(own, i) - mean) * (getF64(own, i) - mean);
+    const deviation = sqrt(squares / size);
+    setF64(out, 2 * block, mean - deviation);
+    setF64(out, 2 * block + 1, mean + deviation);
   }
-  return sqrt(best);
 }

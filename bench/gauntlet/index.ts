@@ -1,6 +1,6 @@
 import type { Family } from "./family.js";
 import { regressionFamilies } from "./regression.js";
-import { seriesFamilies } from "./series.js";
+import { seriesFamilies } from "./series/index.js";
 import { tableFamilies } from "./tables.js";
 
 /** The families, by topic. */

@@ -5,14 +5,13 @@ import { checkOptions, positiveNumber, STREAM_CHECKS, wholeNumber } from "../dat
 import { makeResult } from "../data/result.js";
 import { vectorTable } from "../data/table.js";
 import type { DataOptions, ProgressOptions, Vector } from "../data/types.js";
-import { InputError, LimitError } from "../errors.js";
-import { medianOf, robustSigmaOf } from "../stats/summaries.js";
+import { InputError } from "../errors.js";
 import { withScratch } from "../wasm/scratch.js";
 import { findPeriods } from "./periods.js";
 import { rangesOf, type RowRange } from "./ranges.js";
 import { Timeline } from "./timeline.js";
-import { trailingMaxima } from "./trailing-maxima.js";
-import { APART, scoreWindows } from "./window-scores.js";
+import { scoreWindows } from "./window-scores.js";
+import { APART } from "./window-search.js";
 
 export interface CollectiveOptions extends DataOptions, ProgressOptions {
   /** The rows in each stretch that is compared. By default it comes from the series' period. */
@@ -30,17 +29,11 @@ export interface CollectiveDetection extends Detection<"collectiveOutliers"> {
   readonly ranges: RowRange[];
 }
 
-/** Time grows with the square of the rows. */
-const MAX_ROWS = 100_000;
 /** In a series this many windows long, every window has a match that does not overlap it. */
 const MIN_WINDOWS = 3;
 
 /** Over fewer rows, the distance between two windows is mostly chance. */
 const LEAST_WINDOW = 16;
-
-/** The default cut is the larger of a multiple of the median score and its σs above it. */
-const CUT_MEDIANS = 2;
-const CUT_SIGMAS = 6;
 
 const COLLECTIVE_CHECKS = { ...STREAM_CHECKS, window: wholeNumber(2), threshold: positiveNumber };
 
@@ -69,11 +62,6 @@ export function collectiveOutliers(
 ): CollectiveDetection {
   const checked = checkOptions(options, COLLECTIVE_CHECKS);
   const table = vectorTable(values, "values");
-  if (table.rows > MAX_ROWS) {
-    throw new LimitError(
-      `values has ${table.rows} rows; the limit for collectiveOutliers is ${MAX_ROWS}.`,
-    );
-  }
 
   return withScratch((scratch) => {
     const line = new Timeline(scratch, table, checked);
@@ -82,13 +70,9 @@ export function collectiveOutliers(
     const { window = chooseWindow(line.rows, periods[0]) } = checked;
     checkLength(line.rows, window);
     const cycle = periods.at(-1) ?? 1;
-    const scores = scoreWindows(line, window, cycle, checked.onProgress);
-    const median = medianOf(scores);
-    const noisy = median + CUT_SIGMAS * robustSigmaOf(scratch, scores, median);
-    const threshold = checked.threshold ?? Math.max(CUT_MEDIANS, noisy);
-
-    line.view(line.values).set(trailingMaxima(scratch.f64(scores.pointer, scores.rows), window));
-    const detection = judgeScores(scratch, series, threshold, line.dropped);
+    const { scores, cut } = scoreWindows(line, window, cycle, checked.onProgress);
+    line.view(line.values).set(scores);
+    const detection = judgeScores(scratch, series, checked.threshold ?? cut, line.dropped);
     return makeResult({
       kind: "collectiveOutliers" as const,
       ...detection,

@@ -3,7 +3,7 @@
 import { exp, log } from "../wasm/math.js";
 import { withScratch, type Pointer } from "../wasm/scratch.js";
 import { Contexts, LEAST_CONTEXT_ROWS, SPREAD_SHARE, type Spreads } from "./contexts.js";
-import { sampleRows, type Timeline } from "./timeline.js";
+import { sampleOf, type Timeline } from "./timeline.js";
 
 /** The variance of a spread's logarithm, times the rows that it is taken on. */
 const LOG_VARIANCE = 1.5;
@@ -65,14 +65,12 @@ function lasting({ spreads, counts }: Spreads): Spreads {
  * Levels of about equal rows. Any that are closer than the noise are one: they differ by chance.
  */
 function levelsOf(line: Timeline, residuals: Pointer, expected: Pointer): Contexts {
-  const rows = sampleRows(line.rows);
   const [errors, fitted] = [line.view(residuals), line.view(expected)];
-  const noise = rows.map((row) => Math.abs(errors[row])).sort()[
-    Math.floor(SPREAD_SHARE * rows.length)
-  ];
+  const sizes = sampleOf(line.rows, (row) => Math.abs(errors[row])).sort();
+  const noise = sizes[Math.floor(SPREAD_SHARE * sizes.length)];
   // Counted from the first row's side of the median, so that negating the series changes nothing.
   const sign = line.scratch.getF64(line.values) < 0 ? -1 : 1;
-  const sample = rows.map((row) => sign * fitted[row]).sort();
+  const sample = sampleOf(line.rows, (row) => sign * fitted[row]).sort();
   const size = Math.max(ROWS_PER_SPREAD, Math.ceil(sample.length / MOST_LEVELS));
   const edges = new Float64Array(MOST_LEVELS).fill(Infinity);
   let count = 1;

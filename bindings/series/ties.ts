@@ -1,6 +1,6 @@
 // Equal values: round-off, a grid that the values are rounded to, and a pile of one value.
 import type { Pointer } from "../wasm/scratch.js";
-import { sampleRows, type Timeline } from "./timeline.js";
+import { sampleOf, type Timeline } from "./timeline.js";
 
 /** A fit's round-off, as a share of the largest term in it. */
 const LAST_PLACES = 256 * Number.EPSILON;
@@ -20,7 +20,7 @@ export function roundingAround(line: Timeline, value: number): number {
 /** The step that the values are rounded to, or 0. */
 export function roundingStep(line: Timeline): number {
   const values = line.view(line.values);
-  const rows = sampleRows(line.rows - 1);
+  const rows = sampleOf(line.rows - 1, (row) => row);
   const moving = rows.filter(
     (row) => Math.abs(values[row + 1] - values[row]) > roundingAround(line, values[row]),
   );
@@ -42,7 +42,7 @@ export function roundingStep(line: Timeline): number {
  */
 export function snapToPile(line: Timeline, fitted: Pointer): void {
   const [values, expected] = [line.view(line.values), line.view(fitted)];
-  const rows = sampleRows(line.rows);
+  const rows = sampleOf(line.rows, (row) => row);
   const sorted = rows.map((row) => values[row]).sort();
   const least = Math.ceil(PILE * sorted.length);
   const pile = sorted.find((value, i) => value === sorted[i + least]);

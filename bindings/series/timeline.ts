@@ -7,7 +7,7 @@ import { restoreRows } from "../data/rows.js";
 import { checkSize, isVector, vectorTable, type NumericTable } from "../data/table.js";
 import type { Missing } from "../data/types.js";
 import { InputError } from "../errors.js";
-import { GOLDEN_FRACTION } from "../stats/scatter.js";
+import { scatteredIndex } from "../stats/scatter.js";
 import { checkSpread, medianOf, rangeOf } from "../stats/summaries.js";
 import { columnPointer, gatherRows, type Column } from "../wasm/columns.js";
 import { SERIES, type Kernels } from "../wasm/generated/series.js";
@@ -49,14 +49,12 @@ export function usualInterval(intervals: Float64Array): number {
 }
 
 /** Statistics that only steer the fit are taken on this many rows. */
-export const SAMPLE_ROWS = 4096;
+const SAMPLE_ROWS = 4096;
 
-/** Up to SAMPLE_ROWS rows under `rows`. Steps of the golden ratio are in tune with no period. */
-export function sampleRows(rows: number): Float64Array {
+/** What `read` gives for an even sample of the rows under `rows`, in order of row. */
+export function sampleOf(rows: number, read: (row: number) => number): Float64Array {
   const sample = new Float64Array(Math.min(rows, SAMPLE_ROWS));
-  for (let i = 0; i < sample.length; i++) {
-    sample[i] = rows <= SAMPLE_ROWS ? i : Math.floor(((i * GOLDEN_FRACTION) % 1) * rows);
-  }
+  for (let i = 0; i < sample.length; i++) sample[i] = read(scatteredIndex(i, sample.length, rows));
   return sample;
 }
 
@@ -108,7 +106,7 @@ export class Timeline {
     this.times = this.hasTimes ? columnPointer(data, 1) : this.#rowNumbers();
     this.kernels.rescale(this.times, rows, 1, -scratch.getF64(this.times), this.times);
     const times = this.view(this.times);
-    const intervals = sampleRows(rows - 1).map((row) => times[row + 1] - times[row]);
+    const intervals = sampleOf(rows - 1, (row) => times[row + 1] - times[row]);
     this.step = this.hasTimes ? usualInterval(intervals) : 1;
 
     const [least, most] = rangeOf(scratch, data);
@@ -117,9 +115,7 @@ export class Timeline {
     this.center = medianOf(data) * this.scale;
     this.kernels.rescale(this.values, rows, this.scale, -this.center, this.values);
     const centred = this.view(this.values);
-    const sizes = sampleRows(rows)
-      .map((row) => Math.abs(centred[row]))
-      .sort();
+    const sizes = sampleOf(rows, (row) => Math.abs(centred[row])).sort();
     this.size = Math.abs(this.center) + sizes[sizes.length >> 1];
   }
 

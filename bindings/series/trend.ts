@@ -1,7 +1,7 @@
 // Trends: the smoother, how far it should reach, and a rough trend that no season disturbs.
 import { SERIES } from "../wasm/generated/series.js";
 import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
-import { sampleRows, type Timeline } from "./timeline.js";
+import { sampleOf, type Timeline } from "./timeline.js";
 
 /** Values and their times, which do not fall. */
 export interface Points {
@@ -55,15 +55,11 @@ export function errorOf(
   rows: number,
 ): number {
   return withScratch(() => {
-    const sample = sampleRows(rows);
-    const pointer = scratch.reserveF64(sample.length);
-    const errors = scratch.f64(pointer, sample.length);
     const [actual, fitted] = [scratch.f64(values, rows), scratch.f64(expected, rows)];
-    for (let i = 0; i < sample.length; i++)
-      errors[i] = Math.abs(actual[sample[i]] - fitted[sample[i]]);
-    const rank = Math.floor(CLIPPED_SHARE * (sample.length - 1));
-    const most = scratch.kernels.selectInPlace(pointer, sample.length, rank);
-    return errors.reduce((sum, error) => sum + Math.min(error, most), 0) / sample.length;
+    const errors = sampleOf(rows, (row) => Math.abs(actual[row] - fitted[row]));
+    const rank = Math.floor(CLIPPED_SHARE * (errors.length - 1));
+    const most = scratch.kernels.selectInPlace(scratch.push(errors), errors.length, rank);
+    return errors.reduce((sum, error) => sum + Math.min(error, most), 0) / errors.length;
   });
 }
 

@@ -1,21 +1,16 @@
 // How unlike the rest of a series each of its windows is.
 import type { OnProgress } from "../data/types.js";
+import { zForChance } from "../stats/normal.js";
+import { scatteredIndex } from "../stats/scatter.js";
 import { medianOf, robustSigmaOf } from "../stats/summaries.js";
-import type { Column } from "../wasm/columns.js";
-import type { Pointer } from "../wasm/scratch.js";
-import type { Timeline } from "./timeline.js";
+import { fitTail, valueAt } from "../stats/tail.js";
+import { withScratch, type Pointer } from "../wasm/scratch.js";
+import { sampleOf, type Timeline } from "./timeline.js";
 import { trailingMaxima } from "./trailing-maxima.js";
 import { chooseReach, CLEARLY_BETTER, joinKnots, knotsOf, reserveFit, smooth } from "./trend.js";
+import { LONGEST_STRETCH, WindowSearch } from "./window-search.js";
 
-/**
- * Matches lie this share of the series apart, so a fault cannot match itself until it is thrice
- * that.
- */
-export const APART = 0.1;
-const PAIRS_PER_CALL = 1 << 22;
-
-/** In robust σ of the series: the bound on values for the search, and on values at all. */
-const TAMED = 1e4;
+/** In robust σ of the series: the bound on values, so that their squares are finite. */
 const BOUNDED = 1e140;
 /** In the same unit: distances under this say nothing, however exact the rest of the series is. */
 const NEGLIGIBLE = 1e-4;
@@ -26,84 +21,126 @@ const TREND_REACHES = [1 / 3, 1 / 6, 1 / 12];
 const PROBES = 48;
 const SOUND_PROBES = 36;
 
-/**
- * On a trend every window is far from its matches, but taking out a trend that is not there spoils
- * them too. So this tries none, a smooth one and one that follows every block, in that order.
- */
-function withoutTrend(line: Timeline, window: number, apart: number, blockRows: number): Pointer {
-  const { scratch, rows } = line;
+/** Matches are chosen for being typical, so other sound windows score up to this much higher. */
+const MARGIN = 1.5;
+
+export interface WindowScores {
+  readonly scores: Float64Array;
+  /** The automatic cut. */
+  readonly cut: number;
+}
+
+/** The series with no trend taken out, with a smooth one, and with one that follows every block. */
+function detrendings(line: Timeline, blockRows: number): Pointer[] {
+  const { scratch, kernels } = line;
   const knots = knotsOf(line, blockRows);
-  const fit = reserveFit(scratch, knots.rows);
+  const [fit, rest] = [reserveFit(scratch, knots.rows), reserveFit(scratch, knots.rows)];
   const reaches = TREND_REACHES.map((share) => Math.ceil(share * knots.rows));
-  smooth(scratch, knots, chooseReach(scratch, knots, reaches), fit);
+  const reach = chooseReach(scratch, knots, reaches);
+  smooth(scratch, knots, reach, fit);
+  // One pass falls short of a steep bend, so what it leaves is smoothed too (Tukey's twicing).
+  const left = scratch.reserveF64(knots.rows);
+  kernels.combine(knots.values, -1, fit.expected, knots.rows, left);
+  smooth(scratch, { ...knots, values: left }, reach, rest);
+  kernels.combine(fit.expected, 1, rest.expected, knots.rows, fit.expected);
   const detrended = [fit.expected, knots.values].map((values) => {
     const trend = line.reserve();
     joinKnots(line, { ...knots, values }, trend);
     return line.subtract(line.values, trend, trend);
   });
+  return [line.values, ...detrended];
+}
 
-  const windows = rows - window + 1;
-  const candidates = [line.values, ...detrended];
-  const distances = candidates.map((values) =>
-    new Float64Array(PROBES)
-      .map((_, probe) => Math.floor((((probe + 1) * Math.SQRT2) % 1) * windows))
-      .map((start) => line.kernels.roughMatch(values, windows, window, apart, start))
-      .sort()
-      .reduce((sum, distance, probe) => (probe < SOUND_PROBES ? sum + distance : sum)),
-  );
-  const least = Math.min(...distances);
-  return candidates[distances.findIndex((distance) => CLEARLY_BETTER * distance <= least)];
+function probe(search: WindowSearch): number {
+  const count = Math.min(PROBES, search.windows);
+  const distances = new Float64Array(count).map((_, i) => {
+    const start = scatteredIndex(i, count, search.windows);
+    search.match(start, start + 1);
+    return search.distanceAt(start);
+  });
+  return distances
+    .sort()
+    .subarray(0, Math.ceil((count * SOUND_PROBES) / PROBES))
+    .reduce((sum, distance) => sum + distance);
+}
+
+function usualDistance({ distances, windows }: WindowSearch): number {
+  return Math.max(medianOf({ pointer: distances, rows: windows }), NEGLIGIBLE);
 }
 
 /**
  * Each window's distance to its match, over the usual such distance: around that match, as some
- * stretches are noisier than others, or in the whole series if that is more. Spoils the series.
+ * stretches are noisier than others, or in the whole series if that is more.
+ */
+function judge(line: Timeline, search: WindowSearch): WindowScores {
+  const { windows, window } = search;
+  const median = usualDistance(search);
+  const distances = line.scratch.f64(search.distances, windows);
+  const matches = line.scratch.i32(search.matches, windows);
+  // A match may lie beside a fault, or in one. So the windows that are odd even for their match's
+  // quieter side are taken as usual, and then those whose matches these were.
+  const half = window >> 1;
+  const sound = distances.slice();
+  for (const shift of [half, 0]) {
+    const around = trailingMaxima(sound, 2 * half + 1);
+    for (let i = 0; i < windows; i++) {
+      const at = matches[i] + half;
+      const usual = Math.max(Math.min(around[at - shift], around[at + shift]), median);
+      sound[i] = distances[i] > MARGIN * usual ? usual : distances[i];
+    }
+  }
+  const around = trailingMaxima(sound, 2 * half + 1);
+  const scores = new Float64Array(windows);
+  for (let i = 0; i < windows; i++)
+    scores[i] = distances[i] / Math.max(around[matches[i] + half], median);
+
+  // The matches are a sample of the series with no faults in it, however long those are.
+  const tail = fitTail(sampleOf(windows, (i) => scores[matches[i]]).sort());
+  const cut = MARGIN * Math.max(valueAt(tail, zForChance(1 / windows)), 1);
+  return { scores, cut };
+}
+
+/**
+ * Gives each row the highest score of the windows that cover it. `cycle` is the longest period, in
+ * rows. Spoils the series.
  */
 export function scoreWindows(
   line: Timeline,
   window: number,
   cycle: number,
   onProgress?: OnProgress,
-): Column {
+): WindowScores {
   const { scratch, rows } = line;
-  const windows = rows - window + 1;
-  const apart = Math.max(window, Math.floor(APART * rows));
   const sigma = robustSigmaOf(scratch, line.column(line.values), 0) || 1;
   line.kernels.rescale(line.values, rows, 1 / sigma, 0, line.values);
   scratch.kernels.clipValues(line.values, rows, -BOUNDED, BOUNDED, line.values);
-  const blockRows = Math.min(Math.round(cycle * Math.ceil(window / cycle)), rows);
-  const values = withoutTrend(line, window, apart, blockRows);
-  const tamed = scratch.reserveF64(rows + 1) + 8;
-  scratch.kernels.clipValues(values, rows, -TAMED, TAMED, tamed);
+  const candidates = detrendings(
+    line,
+    Math.min(Math.round(cycle * Math.ceil(window / cycle)), rows),
+  );
 
-  const running = scratch.reserveF64(3 * windows + 2);
-  const least = running + 8 * (2 * windows + 2);
-  const [out, matches] = [scratch.reserveF64(windows), scratch.reserveI32(windows)];
-  scratch.f64(running, 3 * windows + 2).fill(0);
-  const step = Math.ceil(PAIRS_PER_CALL / windows);
-  for (let start = 0; start < windows; start += step) {
-    const end = Math.min(windows, start + step);
-    line.kernels.windowMatches(
-      values,
-      tamed,
-      windows,
-      window,
-      apart,
-      start,
-      end,
-      running,
-      least,
-      out,
-      matches,
-    );
-    onProgress?.(end, windows);
-  }
+  // A window that is longer than a dictionary's stretch is compared by its outline.
+  const size = window > LONGEST_STRETCH ? Math.ceil((2 * window) / LONGEST_STRETCH) : 1;
+  const shrunk = (count: number): number => (size > 1 ? 2 * Math.floor(count / size) : count);
+  if (size > 1)
+    for (const each of candidates) line.kernels.outline(each, shrunk(rows) / 2, size, each);
+  const searchOf = (values: Pointer): WindowSearch =>
+    new WindowSearch(scratch, values, shrunk(rows), shrunk(window), shrunk(cycle));
 
-  const usual = Math.max(medianOf({ pointer: out, rows: windows }), NEGLIGIBLE);
-  const [distances, matched] = [scratch.f64(out, windows), scratch.i32(matches, windows)];
-  const reach = window >> 1;
-  const around = trailingMaxima(distances, 2 * reach + 1);
-  const usualAt = (match: number): number => Math.max(around[match + reach], usual);
-  distances.set(distances.map((distance, i) => distance / usualAt(matched[i])));
-  return { pointer: out, rows: windows };
+  // A trend keeps every window from its matches, but so does taking out one that is not there.
+  const errors = candidates.map((values) => withScratch(() => probe(searchOf(values))));
+  const least = Math.min(...errors);
+  const search = searchOf(candidates[errors.findIndex((error) => CLEARLY_BETTER * error <= least)]);
+  search.match(0, search.windows, (end) => onProgress?.(end, search.windows));
+
+  search.rematchBeyond(MARGIN * usualDistance(search));
+
+  const { scores, cut } = judge(line, search);
+  const highest = trailingMaxima(scores, search.window);
+  if (size === 1) return { scores: highest, cut };
+  const byRow = new Float64Array(rows);
+  // The last block also stands for the rows that are left over.
+  for (let i = 0; i < highest.length; i += 2)
+    byRow.fill(Math.min(highest[i], highest[i + 1]), (i / 2) * size, (i / 2 + 2) * size);
+  return { scores: byRow, cut };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { collectiveOutliers, LimitError } from "../../bindings/index.js";
+import { collectiveOutliers } from "../../bindings/index.js";
 import { range, seeded, UNITS } from "../support/generate.js";
 
 describe("collectiveOutliers", () => {
@@ -55,10 +55,29 @@ describe("collectiveOutliers", () => {
     expect(ranges).toHaveLength(1);
   });
 
-  test("the window must fit, and the rows are capped", () => {
+  test("the window must fit", () => {
     expect(() => collectiveOutliers(range(5))).toThrow(/at least 6/);
     expect(collectiveOutliers([1, 5, 2, 4, 3, 3]).scores.every(Number.isFinite)).toBe(true);
     expect(() => rangesOf(range(74))).toThrow(/at least 75/);
-    expect(() => rangesOf(new Float64Array(100_001))).toThrow(LimitError);
+  });
+
+  test("a long series is searched too, and its progress reaches the end", () => {
+    const { normal } = seeded(1);
+    const values = range(120_000, (i) => Math.sin((2 * Math.PI * i) / 20) + normal(0.05));
+    const steps = [];
+    const onProgress = (done, total) => steps.push(done / total);
+    const { ranges } = collectiveOutliers(values.fill(0, 110_000, 110_040), { onProgress });
+    expect(ranges).toEqual([
+      { start: expect.closeTo(109_990, -2), end: expect.closeTo(110_050, -2) },
+    ]);
+    expect(steps).toEqual(steps.toSorted((a, b) => a - b));
+    expect(steps.at(-1)).toBe(1);
+  });
+
+  test("a long window's ranges cover the fault, up to the last row, and reach less than a window past it", () => {
+    const { ranges } = collectiveOutliers(wave(1).fill(0, 1700), { window: 301 });
+    expect(ranges).toEqual([
+      { start: expect.toSatisfy((row) => row > 1399 && row <= 1700), end: 2000 },
+    ]);
   });
 });

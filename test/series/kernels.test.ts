@@ -185,9 +185,8 @@ describe.each(EDGE_SIZES.filter((rows) => rows < 600))("on %i rows", (rows) => {
     k.blockLevels(k.put(values), times, rows, size, blocks, k.room(size), levels, middles);
     const outer = Math.round(size / 10);
     const levelOf = (block) => {
-      const own = sorted(
-        block < blocks - 1 ? values.slice(block * size).slice(0, size) : values.slice(-size),
-      );
+      const start = Math.floor((block * (rows - size)) / Math.max(blocks - 1, 1));
+      const own = sorted(values.slice(start, start + size));
       return mean(own.map((value) => clamp(value, own[outer], own[size - 1 - outer])));
     };
     expectClose(k.read(levels, blocks), range(blocks, levelOf));
@@ -303,32 +302,76 @@ describe.each(EDGE_SIZES.filter((rows) => rows < 600))("on %i rows", (rows) => {
     );
   });
 
-  kernelTest("matching windows", (k) => {
-    const [window, apart] = [3, Math.max(3, Math.floor(rows / 7))];
+  kernelTest("matching windows, in the whole series and in stretches of it", (k) => {
+    const [window, apart] = [5, Math.max(3, Math.floor(rows / 7))];
     const windows = range(rows - window + 1, (i) => values.slice(i, i + window));
     const count = windows.length;
-    const thirds = windows.map((own, i) => {
-      const distances = windows.map((other) => distance(own, other));
-      const taken = [i];
-      for (const j of range(count).sort((a, b) => distances[a] - distances[b])) {
-        if (taken.length < 4 && taken.every((t) => Math.abs(t - j) >= apart)) taken.push(j);
-      }
-      return taken.at(-1);
-    });
     const series = k.put([0, ...values]) + 8;
-    const [running, least] = [k.put(range(2 * count + 2, () => 0)), k.put(range(count, () => 0))];
-    const [out, matches] = [k.room(count), k.room(count)];
-    k.windowMatches(series, series, count, window, apart, 0, count, running, least, out, matches);
-    expect([...k.scratch.i32(matches, count)]).toEqual(thirds);
-    expectClose(
-      k.read(out, count),
-      thirds.map((j, i) => distance(windows[i], windows[j]) / Math.sqrt(window)),
-    );
+    const quarter = count >> 2;
+    for (const [starts, length, from] of [
+      [[0], count, 0],
+      [[count - quarter, 0, quarter + 1], quarter, 2],
+    ]) {
+      const known = starts.flatMap((start) => range(length, (j) => start + j));
+      const thirds = windows.map((own, i) => {
+        const taken = [i];
+        for (const j of known.toSorted(
+          (a, b) => distance(own, windows[a]) - distance(own, windows[b]),
+        )) {
+          if (taken.length < 4 && taken.every((t) => Math.abs(t - j) >= apart)) taken.push(j);
+        }
+        return taken.at(-1);
+      });
+      const work = k.room(starts.length * (2 * length + count + 4));
+      // The last window already has a nearer match.
+      const out = k.put(range(count, (i) => (i < count - 1 ? Infinity : 0)));
+      const matches = k.ints(range(count, () => -1));
+      k.windowMatches(
+        series,
+        series,
+        window,
+        apart,
+        k.ints(starts),
+        starts.length,
+        length,
+        from,
+        count,
+        work,
+        out,
+        matches,
+      );
+      expect([...k.scratch.i32(matches, count)].slice(from)).toEqual(
+        thirds.with(-1, -1).slice(from),
+      );
+      expectClose(
+        k.read(out, count).slice(from, -1),
+        thirds.map((j, i) => distance(windows[i], windows[j]) / Math.sqrt(window)).slice(from, -1),
+      );
+    }
+  });
 
-    const far = windows.slice(0, count & ~1).slice(6);
-    expect(k.roughMatch(series, count, window, 6, 0)).toBeCloseTo(
-      Math.min(...far.map((other) => distance(windows[0], other))),
-      9,
+  kernelTest("a window's first copy, and the outline", (k) => {
+    for (const window of [3, 16, 19].filter((each) => each + 4 < rows)) {
+      const gaps = range(
+        rows - window + 1,
+        (j) => distance(values.slice(0, window), values.slice(j, j + window)) / Math.sqrt(window),
+      );
+      for (const near of [0, 1.001 * sorted(gaps)[3]]) {
+        const first = gaps.findIndex((gap, j) => j >= 2 && gap <= near);
+        expect(k.firstCopy(k.put(values), 0, window, 2, gaps.length, near)).toBe(
+          first < 0 ? gaps.length : first,
+        );
+      }
+    }
+    const blocks = range(Math.floor(rows / 3), (block) => values.slice(3 * block, 3 * block + 3));
+    const series = k.put(values);
+    k.outline(series, blocks.length, 3, series);
+    expectClose(
+      k.read(series, 2 * blocks.length),
+      blocks.flatMap((own) => {
+        const deviation = Math.sqrt(mean(own.map((value) => (value - mean(own)) ** 2)));
+        return [mean(own) - deviation, mean(own) + deviation];
+      }),
     );
   });
 });
