@@ -17,9 +17,8 @@ const NEGLIGIBLE = 1e-4;
 
 /** A smooth trend looks at one of these shares of the series to each side. */
 const TREND_REACHES = [1 / 3, 1 / 6, 1 / 12];
-/** Ways to take out the trend are tried on this many windows. The worst quarter may be faults. */
-const PROBES = 48;
-const SOUND_PROBES = 36;
+/** Ways to take out the trend are tried on this many windows. Up to half may touch faults. */
+const PROBES = 64;
 
 /** Matches are chosen for being typical, so other sound windows score up to this much higher. */
 const MARGIN = 1.5;
@@ -60,7 +59,7 @@ function probe(search: WindowSearch): number {
   });
   return distances
     .sort()
-    .subarray(0, Math.ceil((count * SOUND_PROBES) / PROBES))
+    .subarray(0, Math.ceil(count / 2))
     .reduce((sum, distance) => sum + distance);
 }
 

@@ -75,9 +75,11 @@ describe("collectiveOutliers", () => {
   });
 
   test("a long window's ranges cover the fault, up to the last row, and reach less than a window past it", () => {
-    const { ranges } = collectiveOutliers(wave(1).fill(0, 1700), { window: 301 });
+    const { ranges } = collectiveOutliers([1, 2, 3].flatMap((seed) => wave(seed)).fill(0, 5700), {
+      window: 301,
+    });
     expect(ranges).toEqual([
-      { start: expect.toSatisfy((row) => row > 1399 && row <= 1700), end: 2000 },
+      { start: expect.toSatisfy((row) => row > 5399 && row <= 5700), end: 6000 },
     ]);
   });
 });
