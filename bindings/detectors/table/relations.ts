@@ -79,34 +79,31 @@ function robustMoments(scratch: Scratch, data: Columns, largestGroup: number): P
   const { rows, cols } = data;
   const list = listAllRows(scratch, rows);
   const residuals = { pointer: scratch.reserveF64(rows), rows };
-  let count = rows;
-  for (let round = 0; ; round++) {
+  const momentsOfListed = (count: number): PlainMoments => {
     const { mean, covariance } = momentsOfRows(scratch, data, list, count);
-    const moments = {
+    return {
       mean: scratch.readNumbers(mean, cols),
       covariance: scratch.readNumbers(covariance, cols * cols),
     };
-    if (round > TRIMMING.rounds) return moments;
-    residualsOf(scratch, equationOf(moments), data, residuals.pointer);
-
-    // The last round takes back every row that the residuals' tail explains.
-    const tail =
-      round === TRIMMING.rounds && fitTail(sortedSample(scratch, residuals), largestGroup);
-    const [low, high] = tail ? [valueAt(tail, -ORDINARY_Z), valueAt(tail, ORDINARY_Z)] : [0, 0];
-    scratch.kernels.absoluteDeviations(
-      residuals.pointer,
-      rows,
-      (low + high) / 2,
-      residuals.pointer,
-    );
+  };
+  let moments = momentsOfListed(rows);
+  /** To the rows whose residuals lie between the bounds, and at least to the nearest share. */
+  const refit = (low: number, high: number): void => {
+    const { pointer } = residuals;
+    scratch.kernels.absoluteDeviations(pointer, rows, (low + high) / 2, pointer);
     const trimmed = leastHolding(scratch, residuals, Math.ceil(TRIMMING.share * rows));
-    count = scratch.kernels.listInBand(
-      residuals.pointer,
-      rows,
-      Math.max(trimmed, (high - low) / 2),
-      list,
-    );
-  }
+    const band = Math.max(trimmed, (high - low) / 2);
+    const next = momentsOfListed(scratch.kernels.listInBand(pointer, rows, band, list));
+    // Those rows may all lie in a predictor's pile, and then say nothing of its slope.
+    if (next.mean.every((_, c) => next.covariance[c * cols + c] > 0)) moments = next;
+    residualsOf(scratch, equationOf(moments), data, pointer);
+  };
+
+  residualsOf(scratch, equationOf(moments), data, residuals.pointer);
+  for (let round = 0; round < TRIMMING.rounds; round++) refit(0, 0);
+  const tail = fitTail(sortedSample(scratch, residuals), largestGroup);
+  refit(valueAt(tail, -ORDINARY_Z), valueAt(tail, ORDINARY_Z));
+  return moments;
 }
 
 export interface Equations extends Pick<Relation, "measures" | "weights"> {
