@@ -15,6 +15,8 @@ export const S_CUT = 1.54764;
 export const M_CUT = 4.685061;
 const MAX_SCALE_ROUNDS = 200;
 const SCALE_TOLERANCE = 1e-7;
+/** On so many random rows, a model that could win has this mean loss less than once in a thousand. */
+const PREVIEW = { rows: 128, loss: 0.65 };
 
 /** The bisquare loss of models on a set of rows. */
 export class Bisquare {
@@ -29,11 +31,11 @@ export class Bisquare {
     this.weights = evidence.scratch.reserveF64(evidence.rows);
   }
 
-  /** The total loss, and how fast that falls with the logarithm of the cut. */
-  loss(model: LinearModel, cut: number): [loss: number, slope: number] {
+  /** The total loss of the first `rows`, and how fast that falls with the logarithm of the cut. */
+  loss(model: LinearModel, cut: number, rows = this.evidence.rows): [loss: number, slope: number] {
     const { evidence, sums } = this;
-    const { scratch, weights, rows } = evidence;
-    scratch.use(BISQUARE).bisquareLoss(evidence.residuals(model), weights, rows, cut, sums);
+    const { scratch, weights } = evidence;
+    scratch.use(BISQUARE).bisquareLoss(evidence.residuals(model, rows), weights, rows, cut, sums);
     return [scratch.getF64(sums, 0), scratch.getF64(sums, 1)];
   }
 
@@ -56,11 +58,14 @@ export class SEstimator implements Estimator<LinearModel> {
   private readonly bisquare: Bisquare;
   /** The total loss that defines the scale. */
   private readonly target: number;
+  /** Whether the rows are a sample, and so in random order. */
+  private readonly isShuffled: boolean;
   private last?: { readonly model: LinearModel; readonly scale: number };
 
   /** `unknowns` counts the independent columns, with the intercept's. */
-  constructor({ linear, random }: Context, evidence: LinearEvidence, unknowns: number) {
+  constructor({ all, linear, random }: Context, evidence: LinearEvidence, unknowns: number) {
     this.rows = evidence.rows;
+    this.isShuffled = evidence.rows < all.rows;
     this.sampleSize = linear.minimalSize;
     this.sampler = new Sampler(evidence, this.sampleSize, random);
     this.bisquare = new Bisquare(linear, evidence);
@@ -72,7 +77,7 @@ export class SEstimator implements Estimator<LinearModel> {
   }
 
   score(model: LinearModel, toBeat: number): Score | null {
-    if (toBeat > 0 && this.bisquare.loss(model, S_CUT / toBeat)[0] >= this.target) return null;
+    if (toBeat > 0 && !this.hasScaleUnder(model, 1 / toBeat)) return null;
     return { gain: 1 / this.scaleOf(model), support: 0.5 };
   }
 
@@ -80,17 +85,25 @@ export class SEstimator implements Estimator<LinearModel> {
     return this.bisquare.step(model, S_CUT * this.scaleOf(model));
   }
 
-  scaleOf(model: LinearModel): number {
-    if (model !== this.last?.model) this.last = { model, scale: this.solveCut(model) / S_CUT };
+  /** A good `guess` saves time. */
+  scaleOf(model: LinearModel, guess = this.last?.scale): number {
+    if (model !== this.last?.model)
+      this.last = { model, scale: this.solveCut(model, guess) / S_CUT };
     return this.last.scale;
   }
 
+  private hasScaleUnder(model: LinearModel, scale: number): boolean {
+    const loss = (rows: number): number => this.bisquare.loss(model, S_CUT * scale, rows)[0];
+    if (this.isShuffled && loss(PREVIEW.rows) > PREVIEW.loss * PREVIEW.rows) return false;
+    return loss(this.rows) < this.target;
+  }
+
   /** Newton's method, which falls back on halving a bracket where the loss is flat. */
-  private solveCut(model: LinearModel): number {
+  private solveCut(model: LinearModel, scale?: number): number {
     const { bisquare, target } = this;
     const { evidence } = bisquare;
     let [low, high] = [NARROWEST_BAND, 1 / NARROWEST_BAND];
-    const guess = S_CUT * (this.last?.scale ?? evidence.bandHolding(model, halfOf(evidence)));
+    const guess = S_CUT * (scale ?? evidence.bandHolding(model, halfOf(evidence)));
     let cut = Math.min(high, Math.max(low, guess));
     for (let round = 0; round < MAX_SCALE_ROUNDS; round++) {
       const [loss, slope] = bisquare.loss(model, cut);

@@ -18,6 +18,7 @@ import { createContext } from "./context.js";
 import { concentrate, searchSamples, TrialProgress } from "./high-breakdown.js";
 import { makeBandedFit, type BandedLinearFit } from "./linear-fit.js";
 import { bandedMethod } from "./linear-method.js";
+import { fitByNewton } from "./mm-newton.js";
 import { mmUncertainty } from "./mm-uncertainty.js";
 import { aroundPiles, type RawFit } from "./piles.js";
 import {
@@ -39,8 +40,10 @@ const kind = "mmRegression";
 const CHECKS = { ...SEED_CHECKS, ...REGRESSION_CHECKS };
 /** A smooth loss has few local optima, so only the better samples are refined. */
 const EFFORT: Effort = { ...CONCENTRATE_RECORDS, trigger: 0.6, runnersUp: 20, tolerance: 0.001 };
-/** An S-estimate of this many rows has the scale of the best to about a thousandth. */
-const REFINED_ROWS = 16_384;
+/** The scale of a sample is itself uncertain by more than this, so finer steps on it decide nothing. */
+const SAMPLE_EFFORT: Effort = { ...EFFORT, tolerance: 0.02 };
+/** An S-estimate of this many rows has the scale of the best to a few thousandths. */
+const REFINED_ROWS = 8192;
 /** The share by which the scale, and the loss, must still fall for a further step. */
 const S_TOLERANCE_PER_ROW = 1e-8;
 const M_TOLERANCE_PER_ROW = 1e-12;
@@ -60,7 +63,8 @@ function fitS(context: Context, progress: TrialProgress): RawFit {
   const { minimalSize } = linear;
   const estimatorOn = (rows: LinearEvidence): SEstimator =>
     new SEstimator(context, rows, minimalSize);
-  let model = searchSamples(context, estimatorOn, EFFORT, progress);
+  const isLarge = all.rows > REFINED_ROWS;
+  let model = searchSamples(context, estimatorOn, isLarge ? SAMPLE_EFFORT : EFFORT, progress);
   const rows = withCappedWeights(context);
   const { hasSparseColumns } = linear;
   if (hasSparseColumns)
@@ -68,7 +72,7 @@ function fitS(context: Context, progress: TrialProgress): RawFit {
 
   // Only now has a fit seen every category, so that the solver knows the rank. A sample may lack one.
   const estimator = new SEstimator(context, rows, linear.solver.rank);
-  const isSampled = all.rows > REFINED_ROWS && !hasSparseColumns;
+  const isSampled = isLarge && !hasSparseColumns;
   const some = isSampled ? searchRows(all, minimalSize, random, REFINED_ROWS) : rows;
   const refiner = isSampled ? estimatorOn(some) : estimator;
   const first = 3 * refiner.scaleOf(model);
@@ -76,20 +80,23 @@ function fitS(context: Context, progress: TrialProgress): RawFit {
   if (first > 3 * linear.roundingLevel(some, model, first)) {
     model = concentrate(refiner, model, S_TOLERANCE_PER_ROW * all.rows);
   }
-  const cut = 3 * estimator.scaleOf(model);
+  const cut = 3 * estimator.scaleOf(model, refiner.scaleOf(model));
   const floor = floorOf(linear, all, model, cut);
   return { model, cut: Math.max(cut, floor), floor };
 }
 
-function fitM({ all, linear }: Context, start: LinearModel, cut: number): LinearModel {
+function fitM(context: Context, start: LinearModel, cut: number): LinearModel {
+  const { all, linear } = context;
+  const tolerance = M_TOLERANCE_PER_ROW * all.rows;
+  const quick = all.rows > REFINED_ROWS && fitByNewton(context, start, cut, tolerance);
+  if (quick) return quick;
   const bisquare = new Bisquare(linear, all);
   const scored = (model: LinearModel): { model: LinearModel; gain: number } => {
     return { model, gain: 1 / bisquare.loss(model, cut)[0] };
   };
   const step = ({ model }: { model: LinearModel }): ReturnType<typeof scored> =>
     scored(bisquare.step(model, cut));
-  return converge(scored(start), MAX_ROUNDS, step, gainsUnder(M_TOLERANCE_PER_ROW * all.rows))
-    .model;
+  return converge(scored(start), MAX_ROUNDS, step, gainsUnder(tolerance)).model;
 }
 
 /** The statistician's default: it resists outliers in X and y, in up to half the rows, and wastes little on clean data. */

@@ -3,9 +3,9 @@
 import type { Context } from "../geometry/linear/context.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { dot, lengthOf } from "../stats/vectors.js";
-import { columnPointer, gatherRows, reserveColumns } from "../wasm/columns.js";
+import { columnPointer, gatherRows, reserveColumns, type Columns } from "../wasm/columns.js";
 import { PRODUCTS } from "../wasm/generated/products.js";
-import { withScratch, type Pointer } from "../wasm/scratch.js";
+import { withScratch } from "../wasm/scratch.js";
 import {
   boundError,
   NOT_FITTED,
@@ -14,15 +14,7 @@ import {
   type Uncertainty,
 } from "./summary.js";
 
-const BLOCK_ROWS = 1024;
-
-/** Columns with one value for each listed row. */
-export interface Filling {
-  readonly bread: Pointer;
-  readonly meat: Pointer;
-  /** Pairs of columns. The parameters' response to each pair's product is wanted too. */
-  readonly pulls: readonly (readonly [Pointer, Pointer])[];
-}
+const BLOCK_ROWS = 512;
 
 /** The parts of one parameter's variance, in units of its error under least squares. */
 export interface Parts {
@@ -30,42 +22,45 @@ export interface Parts {
   readonly responses: number[];
 }
 
-const zeros = (rows: number, cols: number): number[][] =>
-  Array.from({ length: rows }, () => new Array<number>(cols).fill(0));
-
-/** The sums over the rows of each column of `filling` times the basis. */
+/** The sums over the listed rows of each column of `filling` times the basis. */
 function momentsOf(
   { all, linear }: Context,
   basis: LinearModel[],
   count: number,
-  filling: Filling,
-): Record<keyof Filling, number[][]> {
-  const { length } = basis;
-  const [bread, meat, pulls] = [length, length, filling.pulls.length].map((rows) =>
-    zeros(rows, length),
-  );
+  filling: Columns,
+): Record<"bread" | "meat" | "pulls", number[][]> {
+  const { scratch, data, listed } = all;
+  const size = basis.length;
+  const length = size * (2 * size + filling.cols - 2);
+  const sums = scratch.push(new Float64Array(length));
   for (let start = 0; start < count; start += BLOCK_ROWS) {
-    withScratch((scratch) => {
-      const { weightedDot } = scratch.use(PRODUCTS);
+    withScratch(() => {
       const rows = Math.min(BLOCK_ROWS, count - start);
-      const block = gatherRows(scratch, all.data, all.listed + 4 * start, rows);
-      const values = reserveColumns(scratch, rows, length);
-      const at = 8 * start;
-      basis.forEach((model, j) => {
-        const column = columnPointer(values, j);
-        linear.predictions(model, block, column);
-        filling.pulls.forEach(
-          ([a, b], i) => (pulls[i][j] += weightedDot(column, a + at, b + at, rows)),
-        );
-        for (let k = 0; k <= j; k++) {
-          const other = columnPointer(values, k);
-          bread[k][j] = bread[j][k] += weightedDot(column, other, filling.bread + at, rows);
-          meat[k][j] = meat[j][k] += weightedDot(column, other, filling.meat + at, rows);
-        }
-      });
+      const [block, terms] = [data, filling].map((from) =>
+        gatherRows(scratch, from, listed + 4 * start, rows),
+      );
+      const [values, work] = [size, 2].map((cols) => reserveColumns(scratch, rows, cols));
+      basis.forEach((model, j) => linear.predictions(model, block, columnPointer(values, j)));
+      const { addProducts } = scratch.use(PRODUCTS);
+      addProducts(
+        values.pointer,
+        size,
+        terms.pointer,
+        terms.cols,
+        terms.stride,
+        rows,
+        work.pointer,
+        sums,
+      );
     });
   }
-  return { bread, meat, pulls };
+  const row = (index: number): number[] => scratch.readNumbers(sums + 8 * size * index, size);
+  const mirrored = (first: number): number[][] =>
+    basis
+      .map((_, j) => row(first + j))
+      .map((own, j, lower) => own.map((value, k) => (k > j ? lower[k][j] : value)));
+  const pulls = Array.from({ length: filling.cols - 2 }, (_, i) => row(2 * size + i));
+  return { bread: mirrored(0), meat: mirrored(size), pulls };
 }
 
 /** Inverts a matrix in place, by Gauss and Jordan. One near the identity needs no pivoting. */
@@ -85,13 +80,14 @@ function invert(matrix: number[][]): number[][] {
 }
 
 /**
- * The uncertainty of the solver's last fit, which was to the first `count` rows of `all.listed`.
+ * The uncertainty of a fit to the first `count` rows of `all.listed`, in the solver's last basis.
+ * `filling` has each row's weight in the bread, in the meat, and in any pulls whose responses are wanted.
  * `errorOf` turns a parameter's parts into its standard error.
  */
 export function sandwichUncertainty(
   context: Context,
   count: number,
-  filling: Filling,
+  filling: Columns,
   errorOf: (parts: Parts) => number,
 ): Uncertainty {
   const { solver } = context.linear;
@@ -128,7 +124,9 @@ export function evenNoiseUncertainty(
   linear.solver.fit(data, listed, rows);
   const noise = noiseAt(linear.solver.rank);
   if (!weights) return uncertaintyAt(linear.solver, noise);
-  const meat = scratch.push(scratch.f64(weights, rows).map((weight) => weight * weight));
-  const filling = { bread: weights, meat, pulls: [] };
+  const filling = reserveColumns(scratch, rows, 2);
+  const own = scratch.f64(weights, rows);
+  scratch.f64(filling.pointer, rows).set(own);
+  scratch.f64(columnPointer(filling, 1), rows).set(own.map((weight) => weight * weight));
   return sandwichUncertainty(context, rows, filling, ({ variance }) => noise * Math.sqrt(variance));
 }

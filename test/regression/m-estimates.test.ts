@@ -2,7 +2,13 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { encodeColumns, huberRegression, InputError, mmRegression } from "../../bindings/index.js";
+import {
+  encodeColumns,
+  huberRegression,
+  InputError,
+  linearRegression,
+  mmRegression,
+} from "../../bindings/index.js";
 import { dataPath, dataTest } from "../support/data.js";
 import { expectClose } from "../support/expect.js";
 import { dot, range, seeded } from "../support/generate.js";
@@ -79,6 +85,37 @@ test.each([
   expect(fit.outliers.slice(0, bad.length)).toEqual(bad);
   expect(fit.outliers.length - bad.length).toBeLessThan(0.02 * rows);
 });
+
+test.each([
+  ["plain", (x) => x, {}],
+  ["far from zero", (x) => 1e9 + x, {}],
+  ["long-tailed", (x) => Math.exp(3 * x), {}],
+  ["rarely set", (x) => Number(x > 3.6), {}],
+  [
+    "weighted, with no intercept",
+    (x) => x,
+    { fitIntercept: false, weights: range(30_000, (i) => 1 + (i % 9)) },
+  ],
+])(
+  "MM on many rows with a column that is %s leaves reweighting nothing to do",
+  (_, cell, options) => {
+    const { normal } = seeded(4);
+    const X = range(30_000, () => [cell(normal()), normal()]);
+    const y = X.map(([a, b], i) => a - b + normal(i % 5 ? 0.5 + Math.abs(b) : 40));
+    const fit = mmRegression(X, y, options);
+    const weights = Array.from(fit.predict(X), (value, i) => {
+      const u = Math.min(1, Math.abs(y[i] - value) / (4.685061 * fit.scale));
+      return (1 - u * u) ** 2 * (options.weights?.[i] ?? 1);
+    });
+    const { coefficients } = linearRegression(X, y, { ...options, weights });
+    fit
+      .summary()
+      .slice(-2)
+      .forEach(({ estimate, standardError }, c) => {
+        expect(Math.abs(coefficients[c] - estimate)).toBeLessThan(0.05 * standardError);
+      });
+  },
+);
 
 test("MM takes sentinels in X, and one very heavy row", () => {
   const { X, y, truth } = plane(200, 2);

@@ -108,12 +108,90 @@ describe.each(EDGE_SIZES)("on %i rows", (rows) => {
     );
   });
 
-  kernelTest("weightedDot and shiftValues", (scratch, kernels) => {
-    const columns = [draws(), draws(), draws()];
+  kernelTest("the bisquare's pulls, and the terms of its variance", (scratch, kernels) => {
+    const [y, starts, weights] = [draws(), draws(), draws()];
+    const fitted = draws().map((value, i) => [value, y[i], value, NaN, value, -Infinity][i % 6]);
+    const u = y.map((value, i) => Math.max(-1, Math.min(1, (value - fitted[i]) / 1.5)));
+    const close = u.map((value) => 1 - value ** 2 || 0);
+    const plainPulls = u.map((value, i) => value * close[i] ** 2 || 0);
+    const startClose = starts.map((value) => Math.max(0, 1 - (value / 1.2) ** 2));
+    const meanSquare = dot(plainPulls, plainPulls) / close.filter(Boolean).length;
+    for (const isWeighted of [false, true]) {
+      const data = put(scratch, [y, fitted, starts, weights], NaN);
+      const [a, b, c, d] = range(4, (column) => columnPointer(data, column));
+      const w = weights.map((weight) => (isWeighted ? weight : 1));
+      const each = (term) => range(rows, term);
+      const pulls = each((i) => w[i] * plainPulls[i]);
+      const slopes = each((i) => w[i] * close[i] * (5 * close[i] - 4));
+      const losses = startClose.map((value) => 1 - value ** 3);
+      const [terms, out] = [put(scratch, range(4, draws)), scratch.reserveF64(3)];
+
+      kernels.varianceTerms(
+        a,
+        b,
+        c,
+        isWeighted ? d : 0,
+        rows,
+        1.5,
+        1.2,
+        terms.pointer,
+        terms.stride,
+        out,
+      );
+      [
+        slopes,
+        each((i) => (u[i] === 0 ? w[i] ** 2 * meanSquare : pulls[i] ** 2)),
+        each((i) => slopes[i] * u[i] || 0),
+        each((i) => pulls[i] * w[i] * losses[i]),
+      ].forEach((column, k) => expectClose(scratch.f64(columnPointer(terms, k), rows), column));
+      expectClose(scratch.f64(out, 2), [
+        sum(each((i) => w[i] ** 2 * (losses[i] ** 2 - 1 / 4))),
+        sum(each((i) => 6 * w[i] * (1 - startClose[i]) * startClose[i] ** 2)),
+      ]);
+
+      kernels.bisquarePulls(a, b, isWeighted ? d : 0, rows, 1.5, out);
+      expectClose(scratch.f64(b, rows), pulls);
+      const loss = sum(each((i) => w[i] * (1 - close[i] ** 3)));
+      expectClose(scratch.f64(out, 3), [loss, sum(pulls), sum(slopes)]);
+    }
+  });
+
+  kernelTest("addProducts", (scratch, kernels) => {
+    for (const size of [1, 2, 5]) {
+      const [columns, terms] = [range(size, draws), range(3, draws)];
+      const [values, weights, work] = [columns, terms, terms].map((all) => put(scratch, all, NaN));
+      const product = (a, b, weight) => sum(a.map((value, i) => value * b[i] * weight[i]));
+      const gram = (weight) =>
+        columns.flatMap((a, j) => columns.map((b, k) => (k <= j ? product(a, b, weight) : 0)));
+      const expected = [
+        ...gram(terms[0]),
+        ...gram(terms[1]),
+        ...columns.map((a) => dot(a, terms[2])),
+      ];
+      const sums = scratch.pushNumbers(expected.map(() => 1));
+      kernels.addProducts(
+        values.pointer,
+        size,
+        weights.pointer,
+        3,
+        values.stride,
+        rows,
+        work.pointer,
+        sums,
+      );
+      expectClose(
+        scratch.f64(sums, expected.length),
+        expected.map((value) => value + 1),
+      );
+    }
+  });
+
+  kernelTest("centredDot and shiftValues", (scratch, kernels) => {
+    const columns = [draws(), draws()];
     const data = put(scratch, columns, NaN);
-    const [a, b, c] = columns.map((_, column) => columnPointer(data, column));
-    const products = columns[0].map((value, i) => value * columns[1][i]);
-    expect(kernels.weightedDot(a, b, c, rows)).toBeCloseTo(dot(products, columns[2]), 10);
+    const [a, b] = columns.map((_, column) => columnPointer(data, column));
+    const centred = columns[0].map((value) => value - 0.7);
+    expect(kernels.centredDot(a, 0.7, b, rows)).toBeCloseTo(dot(centred, columns[1]), 10);
     kernels.shiftValues(a, rows, 0.3, b);
     expect([...scratch.f64(b, rows)]).toEqual(columns[0].map((value) => value - 0.3));
   });
