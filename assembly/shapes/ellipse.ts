@@ -1,6 +1,15 @@
 // An ellipse is its centre, its major and minor radii, then the unit vector along its major axis.
 import { centreRows, descend, multiplyColumns, regress, startDescent } from "../imports/fitting";
-import { columnAt, f64Address, getF64, getPair, getSplat, setF64, setPair } from "../memory";
+import {
+  columnAt,
+  f64Address,
+  getF64,
+  getPair,
+  getSplat,
+  setF64,
+  setPair,
+  sumLanes,
+} from "../memory";
 import { asDistance, mulAdd, presence } from "../vectors";
 import { CENTROID, columnBytes, COPY, MATRIX, SPARE, VECTOR, workBytes } from "./support/work";
 
@@ -104,12 +113,17 @@ function fromStretch(values: usize, model: usize): void {
   setF64(model, 5, y / length);
 }
 
-/** The derivatives of each point's distance inside the ellipse, then that. */
-function linearise(copy: usize, count: i32, model: usize, columns: usize): void {
+/**
+ * After the copy's two columns, writes the derivatives by `values` of each point's distance inside the
+ * ellipse, then that distance. Returns the sum of its squares. `model` is overwritten.
+ */
+function survey(copy: usize, count: i32, values: usize, model: usize): f64 {
+  fromStretch(values, model);
   const bytes = columnBytes(count);
+  let squares = f64x2.splat(0.0);
   const axisX = getSplat(model, 4);
   const axisY = getSplat(model, 5);
-  for (let i = 0; i < count; i += 2, columns += 16) {
+  for (let i = 0, columns = copy + 2 * bytes; i < count; i += 2, columns += 16) {
     locate(model, getPair(copy, i), getPair(copy + bytes, i));
     let along = f64x2.mul(footCos, getSplat(model, 3));
     let across = f64x2.mul(footSin, getSplat(model, 2));
@@ -128,7 +142,9 @@ function linearise(copy: usize, count: i32, model: usize, columns: usize): void 
     v128.store(columns + 3 * bytes, mulAdd(normalX, unitY, f64x2.mul(normalY, unitX)));
     v128.store(columns + 4 * bytes, f64x2.mul(normalY, unitY));
     v128.store(columns + 5 * bytes, f64x2.mul(f64x2.neg(outside), getSplat(model, 2)));
+    squares = mulAdd(outside, outside, squares);
   }
+  return sumLanes(squares) * getF64(model, 2) * getF64(model, 2);
 }
 
 /**
@@ -169,7 +185,10 @@ function fitConic(work: usize, count: i32, terms: i32, values: usize): bool {
   return true;
 }
 
-/** The geometric fit. It starts from the algebraic one, or from a circle if that is a hyperbola. */
+/**
+ * The geometric fit. It starts from the algebraic one, or from a circle if that is closer: on a short
+ * arc the algebraic fit is a sliver or a hyperbola.
+ */
 export function fit(
   data: usize,
   stride: usize,
@@ -180,17 +199,16 @@ export function fit(
   model: usize,
 ): i32 {
   const copy = work + COPY;
-  const values = work + VECTOR;
+  let values = work + VECTOR;
   const scale = centreRows(data, stride, cols, rows, count, copy, work + CENTROID);
   if (scale == 0.0 || !fitConic(work, count, UNKNOWNS, values)) return 0;
   if (count > UNKNOWNS) {
-    if (isNaN(getF64(values, 2))) fitConic(work, count, 3, values);
-    const columns = columnAt(copy, columnBytes(count), cols);
+    const circle = f64Address(values, UNKNOWNS);
+    fitConic(work, count, 3, circle);
+    if (!(survey(copy, count, values, model) < survey(copy, count, circle, model))) values = circle;
     startDescent(work + SPARE, UNKNOWNS, TOLERANCE);
-    do {
-      fromStretch(values, model);
-      linearise(copy, count, model, columns);
-    } while (descend(work + SPARE, values, columns, count));
+    do survey(copy, count, values, model);
+    while (descend(work + SPARE, values, columnAt(copy, columnBytes(count), cols), count));
   }
   fromStretch(values, model);
   const inverse = f64x2.splat(1.0 / scale);
