@@ -1,4 +1,5 @@
 import type { Family } from "./family.js";
+import { geometryFamilies } from "./geometry.js";
 import { regressionFamilies } from "./regression.js";
 import { seriesFamilies } from "./series/index.js";
 import { tableFamilies } from "./tables.js";
@@ -8,4 +9,5 @@ export const TOPICS: Record<string, readonly Family[]> = {
   tables: tableFamilies,
   regression: regressionFamilies,
   series: seriesFamilies,
+  geometry: geometryFamilies,
 };

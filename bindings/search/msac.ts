@@ -28,12 +28,12 @@ export class MsacEstimator<H> implements Estimator<H> {
   readonly rows: number;
   readonly probe: Evidence<H>;
   private readonly sampler: Sampler<H>;
-  private trials = 0;
+  protected trials = 0;
   private doubt = { toBeat: 0, passes: 0 };
 
   constructor(
-    private readonly all: Evidence<H>,
-    private readonly threshold: number,
+    readonly all: Evidence<H>,
+    readonly threshold: number,
     readonly sampleSize: number,
     private readonly random: Random,
   ) {

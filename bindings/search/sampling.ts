@@ -44,7 +44,8 @@ export class Sampler<H> {
     this.totalWeight = this.totals?.[rows - 1] ?? rows;
   }
 
-  hypothesise(): readonly H[] {
+  /** Fits a sample of the first `rows` rows, or by weight of all. */
+  hypothesise(rows = this.evidence.rows): readonly H[] {
     const { evidence, random, totals, size, taken } = this;
     const { heapI32, heapU8 } = evidence.scratch;
     const first = this.sample >>> 2;
@@ -52,7 +53,7 @@ export class Sampler<H> {
       const row =
         totals && repeats < MAX_WEIGHTED_REPEATS
           ? locate(totals, random.uniform() * this.totalWeight)
-          : random.below(evidence.rows);
+          : random.below(rows);
       if (heapU8[taken + row]) {
         repeats++;
       } else {

@@ -5,7 +5,13 @@ import { NoConsensusError } from "../errors.js";
 import { beatsChance } from "./chance.js";
 import { converge, haveSameInliers } from "./converge.js";
 import type { Evidence } from "./evidence.js";
-import { findConsensus, type Candidate, type Effort, type Outcome } from "./loop.js";
+import {
+  findConsensus,
+  type Candidate,
+  type Effort,
+  type LoopOptions,
+  type Outcome,
+} from "./loop.js";
 import { MsacEstimator } from "./msac.js";
 import { finishSearch, type Search, type SearchPlan } from "./options.js";
 
@@ -66,22 +72,26 @@ function requireConsensus<H>(
   );
 }
 
+export type Finder<H> = (estimator: MsacEstimator<H>, options: LoopOptions<H>) => Outcome<H>;
+
 export interface Strategy<H> {
   readonly effort: Effort;
   /** Models to try before any sample, fitted to the rows given. */
   readonly starts?: (probe: Evidence<H>) => H[];
+  /** Stands in for the plain loop. */
+  readonly find?: Finder<H>;
 }
 
 export function searchAtThreshold<H>(
   evidence: Evidence<H>,
   threshold: number,
   plan: SearchPlan,
-  { effort, starts }: Strategy<H>,
+  { effort, starts, find = findConsensus }: Strategy<H>,
   random: Random,
 ): { model: H; search: Search } {
   const estimator = new MsacEstimator(evidence, threshold, plan.sampleSize, random);
   const { confidence, maxTrials, patience, onProgress } = plan;
-  const outcome = findConsensus(estimator, {
+  const outcome = find(estimator, {
     confidence,
     maxTrials,
     patience,

@@ -6,13 +6,18 @@ interface Sampling {
 }
 
 /**
- * The log of the chance that a sample holds an outlier. Rows are drawn without replacement, which
+ * The chance that a sample holds inliers alone. Rows are drawn without replacement, which
  * the usual support^sampleSize would flatter on small data.
  */
-function logChanceOfMiss(support: number, { rows, sampleSize }: Sampling): number {
+export function chanceOfClean(support: number, { rows, sampleSize }: Sampling): number {
   const inliers = Math.round(support * rows);
   let clean = 1;
   for (let i = 0; i < sampleSize; i++) clean *= Math.max(0, inliers - i) / (rows - i);
+  return clean;
+}
+
+function logChanceOfMiss(support: number, sampling: Sampling): number {
+  const clean = chanceOfClean(support, sampling);
   return clean < 1e-8 ? -clean : log(1 - clean);
 }
 

@@ -5,8 +5,9 @@ import type { Points } from "../data/points.js";
 import { Random } from "../data/random.js";
 import { makeResult } from "../data/result.js";
 import { judgeRows } from "../data/rows.js";
-import type { Verdict } from "../data/types.js";
-import type { Model } from "../geometry/model.js";
+import { vectorTable } from "../data/table.js";
+import type { Vector, Verdict } from "../data/types.js";
+import type { Fitted, Model } from "../geometry/model.js";
 import {
   MODEL_CHECKS,
   pointsTable,
@@ -16,17 +17,22 @@ import {
 } from "../geometry/prepare.js";
 import { Evidence } from "../search/evidence.js";
 import { planSearch, SEARCH_CHECKS, type Search, type SearchOptions } from "../search/options.js";
+import { rankedFinder } from "../search/ranked.js";
 import { searchAtThreshold } from "../search/search.js";
+import { columnPointer } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
 
-export interface RansacOptions<P> extends ModelOptions<P>, SearchOptions {}
+export interface RansacOptions<P> extends ModelOptions<P>, SearchOptions {
+  /** A score for each row, such as a matcher's. The rows with the highest are sampled first. */
+  quality?: Vector;
+}
 
 export interface RansacResult<P> extends Verdict, Search {
   readonly kind: "ransac";
   readonly params: P;
 }
 
-const CHECKS = { ...MODEL_CHECKS, ...SEARCH_CHECKS };
+const CHECKS = { ...MODEL_CHECKS, ...SEARCH_CHECKS, quality: vectorTable };
 
 /** Fits any model to the points that agree on one, and lists the rest as outliers. */
 export function ransac<P>(
@@ -39,8 +45,14 @@ export function ransac<P>(
   const table = pointsTable(points, model);
 
   return withScratch((scratch) => {
-    const { data, dropped } = loadColumns(scratch, [table], checked.missing);
-    const random = new Random(checked.seed ?? 0);
+    const { quality, missing, seed = 0 } = checked;
+    const { data: loaded, dropped } = loadColumns(
+      scratch,
+      quality ? [table, quality] : [table],
+      missing,
+    );
+    const data = { ...loaded, cols: table.cols };
+    const random = new Random(seed);
     const setting = { scratch, cols: data.cols, threshold, random };
     const prepared = prepareModel(model, setting, checked.accept);
     const { minimalSize } = prepared.geometry;
@@ -48,7 +60,9 @@ export function ransac<P>(
     const plan = planSearch(checked, minimalSize, data.rows);
 
     const all = new Evidence(scratch, prepared.geometry, data);
-    const found = searchAtThreshold(all, threshold, plan, prepared.strategy, random);
+    const find =
+      quality && rankedFinder<Fitted>(scratch, data, columnPointer(data, data.cols), seed);
+    const found = searchAtThreshold(all, threshold, plan, { ...prepared.strategy, find }, random);
     const residuals = all.residuals(prepared.published(found.model));
     return makeResult({
       kind: "ransac" as const,
