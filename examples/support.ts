@@ -49,6 +49,52 @@ export function linesInClutter(): number[][] {
   return [...lines, ...Array.from({ length: 500 }, () => [random(), random()])];
 }
 
+interface Keypoint {
+  x: number;
+  y: number;
+}
+
+/** Made-up matches between two 640 × 480 images, the second turned by 20° and shrunk. One in ten is right. */
+export function matchedKeypoints(): { first: Keypoint[]; second: Keypoint[]; scores: number[] } {
+  const random = seededRandom(19_810_601);
+  const anywhere = (): Keypoint => ({ x: 640 * random(), y: 480 * random() });
+  const [cos, sin] = [0.7 * Math.cos(Math.PI / 9), 0.7 * Math.sin(Math.PI / 9)];
+  const first = Array.from({ length: 400 }, anywhere);
+  const second = first.map(({ x, y }, i) =>
+    i % 10
+      ? anywhere()
+      : { x: cos * x - sin * y + 170 + random(), y: sin * x + cos * y + random() },
+  );
+  return { first, second, scores: first.map((_, i) => random() + (i % 10 ? 0 : 0.4)) };
+}
+
+/** A made-up scan in metres, as x, y, z and an intensity: a floor, two walls, a table top and a ball. */
+export function scannedRoom(): Float32Array {
+  const random = seededRandom(20_110_509);
+  const surfaces: [count: number, at: (u: number, v: number) => number[]][] = [
+    [8000, (u, v) => [5 * u, 4 * v, 0]],
+    [5000, (u, v) => [5 * u, 4, 2.5 * v]],
+    [4000, (u, v) => [0, 4 * u, 2.5 * v]],
+    [1000, (u, v) => [2.5 + 1.6 * u, 1 + 0.9 * v, 0.75]],
+    [
+      500,
+      (u, v) => {
+        const ring = 0.8 * Math.sqrt(v * (1 - v));
+        return [
+          1.2 + ring * Math.cos(2 * Math.PI * u),
+          1 + ring * Math.sin(2 * Math.PI * u),
+          0.8 * v,
+        ];
+      },
+    ],
+  ];
+  const noisy = (value: number): number => value + 0.01 * (random() + random() - 1);
+  const points = surfaces.flatMap(([count, at]) =>
+    Array.from({ length: count }, () => [...at(random(), random()).map(noisy), random()]),
+  );
+  return Float32Array.from(points.flat());
+}
+
 export function renderSvg(spec: Spec): Promise<string> {
   return new View(parse(compile(spec).spec), { renderer: "none" }).toSVG();
 }

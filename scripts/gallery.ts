@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import * as inlier from "inlier";
 import * as plot from "inlier/plot";
 import { linesInClutter, readDataset, renderSvg } from "../examples/support.js";
-import { seededRandom, serviceJobs } from "../examples/support.js";
+import { matchedKeypoints, seededRandom, serviceJobs } from "../examples/support.js";
 
 const FOLDER = "docs/images";
 const missing = "drop";
@@ -50,6 +50,9 @@ const rings = [
   ...Array.from({ length: 120 }, () => [10 * random(), 10 * random()]),
 ];
 
+const keypoints = matchedKeypoints();
+const matches = inlier.pairPoints(keypoints.first, keypoints.second);
+
 const specs = {
   fit: plot.fitPlot(years, jobs, jobFits, {
     title: "RANSAC finds the trend that least squares averages away",
@@ -72,6 +75,11 @@ const specs = {
   "scatter-3d": plot.scatter3dPlot(bodies, forest, { xLabel: "Weight (lb)" }),
   lines: plot.shapePlot(clutter, lines),
   circles: plot.shapePlot(rings, inlier.multiRansac(rings, inlier.circleModel, { threshold: 0.1 })),
+  matches: plot.matchPlot(
+    matches,
+    inlier.ransac(matches, inlier.similarityModel, { threshold: 3 }),
+    { maxOutliers: 100 },
+  ),
   hypotheses: plot.hypothesisPlot(lines),
   predictions: plot.predictionPlot(
     jobs,

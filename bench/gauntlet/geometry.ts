@@ -114,7 +114,12 @@ function trial(
   };
 }
 
-function cluttered(random: Draws, name: ModelName, inliers: number, clutter: number) {
+function cluttered(
+  random: Draws,
+  name: ModelName,
+  inliers: number,
+  clutter: number,
+): { model: Model<unknown>; exact: number[][]; others: number[][] } {
   const [model, instance] = MODELS[name];
   const exact = range(inliers, instance(random));
   return { model, exact, others: range(clutter, () => anywhere(random, exact[0].length)) };

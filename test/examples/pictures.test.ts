@@ -29,6 +29,21 @@ test("five lines come out of the clutter", () => {
   expect(svg).toContain(">Structure 5<");
 });
 
+test("two images are aligned", () => {
+  const { svg, numbers } = runExample("align-images");
+  expect(numbers(/(\d+) of 400/g)).toEqual([40]);
+  expect(numbers(/Turned by (\S+)/g)).toEqual([expect.closeTo(20, 0)]);
+  expect(svg).toContain(">Second<");
+});
+
+test("the floor and both walls come out of a scan, and the furniture stays", () => {
+  const { svg, numbers } = runExample("floor-and-walls");
+  expect(numbers(/floor, (\S+) m/g)).toEqual([0]);
+  expect(numbers(/wall, (\S+) m/g)).toEqual([4, 0]);
+  expect(Math.abs(numbers(/(\d+) points are left/g)[0] - 1500)).toBeLessThan(50);
+  expect(svg).toContain(">Structure 3<");
+});
+
 test("the rules remove the long tail of delays, and the forest keeps it", () => {
   const { svg, numbers } = runExample("remove-outliers");
   const [before, ...after] = numbers(/mean delay (\S+)/g);
