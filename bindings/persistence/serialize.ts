@@ -36,8 +36,22 @@ const NEWEST_VERSION = 2;
 const CHECKSUM_BYTES = 4;
 const FRAME_BYTES = 12;
 
+type Savable = { readonly kind: SavedKind } | Scorer;
+
+/** What the command knows of a fit, and the fit itself does not. */
+export interface SavedNotes {
+  /** The term that it predicts. */
+  readonly target?: string;
+  /** An inlier's largest residual, where that is not the fit's own band. */
+  readonly cut?: number;
+}
+
 /** A linear fit or a detector as bytes. They keep what scoring needs, not the training verdicts. */
-export function serialize(model: { readonly kind: SavedKind } | Scorer): Uint8Array<ArrayBuffer> {
+export function serialize(model: Savable): Uint8Array<ArrayBuffer> {
+  return saveWithNotes(model);
+}
+
+export function saveWithNotes(model: Savable, notes?: SavedNotes): Uint8Array<ArrayBuffer> {
   const state = stateOf(model);
   if (!state) {
     const kind: unknown = model?.kind;
@@ -50,11 +64,12 @@ export function serialize(model: { readonly kind: SavedKind } | Scorer): Uint8Ar
     reject("model", model, `the result itself, not a copy, of one of ${KINDS.join(", ")}`);
   }
   const form = formOf(state.kind);
+  const names = state.names ?? null;
   const bytes = join([
     i32(MAGIC, form.version),
     ...text(state.kind),
     i32(state.cols),
-    ...json(state.names ?? null),
+    ...json(notes ? { names, ...notes } : names),
     ...form.write(state),
     i32(0),
   ]);
@@ -100,18 +115,35 @@ function checkNames(names: unknown, cols: number): string[] | undefined {
   return names;
 }
 
+/** The names, or an object that has them beside the notes. */
+function readHead(reader: ByteReader, cols: number): { names?: string[]; notes: SavedNotes } {
+  const head = reader.json();
+  const hasNotes = typeof head === "object" && head !== null && "names" in head;
+  const { names, target, cut } = (hasNotes ? head : { names: head }) as Record<string, unknown>;
+  checkSaved(target === undefined || typeof target === "string", "its target is unreadable");
+  checkSaved(cut === undefined || (typeof cut === "number" && cut >= 0), "its cut is unreadable");
+  return { names: checkNames(names, cols), notes: { target, cut } };
+}
+
 /** The model that `serialize` saved. `kind`, if given, is checked and types the result. */
 export function deserialize<Kind extends SavedKind = SavedKind>(
   bytes: Uint8Array | ArrayBuffer,
   kind?: Kind,
 ): SavedModels[Kind] {
+  return openSaved(bytes, kind).model;
+}
+
+export function openSaved<Kind extends SavedKind = SavedKind>(
+  bytes: Uint8Array | ArrayBuffer,
+  kind?: Kind,
+): { model: SavedModels[Kind]; notes: SavedNotes } {
   if (kind !== undefined) oneOf(...KINDS)(kind, "kind");
   const { reader, version } = open(asBytes(bytes));
   const saved = oneOf(...(kind ? [kind] : KINDS))(reader.text(), "The saved model's kind");
   const cols = reader.count("the number of columns", 1, MAX_COLUMNS);
-  const names = checkNames(reader.json(), cols);
+  const { names, notes } = readHead(reader, cols);
   const form = formOf(saved);
   const state = form.read(reader, { kind: saved, cols, names }, version);
   checkSaved(reader.isDone, "it has bytes to spare");
-  return form.revive(state, {}) as SavedModels[Kind];
+  return { model: form.revive(state, {}) as SavedModels[Kind], notes };
 }

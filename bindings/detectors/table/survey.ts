@@ -68,7 +68,7 @@ function areCodes(probes: unknown[]): boolean {
   );
 }
 
-function isLabelName(name: string, probes: unknown[]): boolean {
+export function isLabelName(name: string, probes: unknown[]): boolean {
   const namesRows = ROW_NAME.test(name) && new Set(probes).size === probes.length;
   return (
     (namesRows || LABEL_NAME.test(name) || CAMEL_LABEL_NAME.test(name)) &&
