@@ -31,6 +31,6 @@ export const BUILT_IN_MODELS: readonly BuiltInModel<object>[] = Object.values(ge
 
 /** The built-in models that the command offers. */
 export const SHAPES = BUILT_IN_MODELS.flatMap((model) => {
-  const command = findSpec(model)?.spec.command;
-  return command ? { ...command, model } : [];
+  const { command, rows } = findSpec(model)?.spec ?? {};
+  return command ? { ...command, model, isMatch: rows === "matches" } : [];
 });

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { explainError } from "./explain.js";
+import { print } from "./files.js";
 import { createProgram } from "./program.js";
 import { clearProgress } from "./progress.js";
-import { explainError } from "./report.js";
+import { STDOUT } from "./streams.js";
 import { UsageError } from "./usage.js";
 
 const FAILURE = 1;
@@ -18,14 +20,15 @@ function fail(error: unknown): number {
   return error instanceof UsageError ? BAD_USAGE : FAILURE;
 }
 
-// A reader such as `head` may leave once it has enough. The files are written by then.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : fail(error)),
-);
-process.stderr.on("error", () => undefined);
+// Whatever writes to them hears of a failure itself.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
+/** The help or the version. */
+let answer = "";
 try {
-  await createProgram().parseAsync();
+  await createProgram((text) => (answer += text))
+    .parseAsync()
+    .finally(() => print(STDOUT, answer ? [answer] : []));
 } catch (error) {
   process.exitCode = fail(error);
 }

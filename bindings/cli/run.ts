@@ -1,26 +1,35 @@
 // The steps of each command: check the arguments, read, analyse, write the files, then report.
-import { once } from "node:events";
 import {
   compareRegressors,
-  deserialize,
   InputError,
-  serialize,
+  openSaved,
+  saveWithNotes,
   type SplitOptions,
 } from "../internal.js";
 import { detect, type DetectOptions } from "./analysis/detect.js";
-import { DROP, outputColumns, type AnalysisOptions, type Finding } from "./analysis/finding.js";
+import {
+  DROP,
+  isOutlier,
+  outputColumns,
+  type AnalysisOptions,
+  type Finding,
+} from "./analysis/finding.js";
 import { fit } from "./analysis/fit.js";
-import { findMethod, isForOneColumn, methodsFor } from "./analysis/methods.js";
+import { findMethod, isForOneColumn, methodsFor, type Task } from "./analysis/methods.js";
 import { score } from "./analysis/score.js";
 import { select } from "./analysis/select.js";
+import { series, type SeriesOptions } from "./analysis/series.js";
 import { shapes, type ShapesOptions } from "./analysis/shapes.js";
 import type { ReadOptions } from "./csv/layout.js";
 import { readSheet, type Sheet } from "./csv/read.js";
 import { writeRows } from "./csv/write.js";
-import { checkOutputs, readInput, STANDARD, writeOutputs, type Content } from "./files.js";
+import { onSheet } from "./explain.js";
+import { checkOutputs, descriptorOf, print, readInput, STANDARD, writeOutputs } from "./files.js";
 import { clearProgress, progress } from "./progress.js";
-import { loadRenderer } from "./renderer.js";
-import { report, reportComparison, toJson } from "./report.js";
+import { toJson, toText } from "./render.js";
+import { report, reportComparison } from "./report.js";
+import { STDERR, STDOUT, type Content } from "./streams.js";
+import { loadRenderer } from "./svg.js";
 import { UsageError } from "./usage.js";
 
 const OUTPUTS = ["out", "clean", "plot", "save"] as const;
@@ -36,12 +45,6 @@ async function loadSheet(file: string, options: ReadOptions): Promise<Sheet> {
   return readSheet(await readInput(file), options, progress("Reading"));
 }
 
-async function print(content: Content): Promise<void> {
-  clearProgress();
-  for (const piece of content)
-    if (!process.stdout.write(piece)) await once(process.stdout, "drain");
-}
-
 async function run(
   file: string,
   flags: Flags,
@@ -50,11 +53,11 @@ async function run(
 ): Promise<void> {
   const wanted = OUTPUTS.flatMap((name) => {
     const path = flags[name];
-    return path === undefined ? [] : { name, path };
+    return path === undefined ? [] : { name, path, descriptor: descriptorOf(path) };
   });
-  const piped = wanted.find(({ path }) => path === STANDARD);
+  const piped = wanted.find(({ descriptor }) => descriptor === STDOUT);
   if (piped && flags.json)
-    throw new UsageError(`--json and --${piped.name} - cannot share the output.`);
+    throw new UsageError(`--json and --${piped.name} ${piped.path} cannot share the output.`);
   checkOutputs(
     [file, ...otherInputs],
     wanted.map(({ name, path }) => [`--${name}`, path]),
@@ -62,21 +65,36 @@ async function run(
   const render = flags.plot === undefined ? undefined : await loadRenderer();
 
   const sheet = await loadSheet(file, flags);
-  const finding = analyse(sheet, { onProgress: progress("Working") });
-  const { verdict, model } = finding;
+  const finding = onSheet(sheet, () => analyse(sheet, { onProgress: progress("Working") }));
+  const { model, notes } = finding;
+  // Rows that go to the terminal show their own progress.
+  const writing = piped && process.stdout.isTTY ? undefined : progress("Writing");
   const contents: Record<(typeof OUTPUTS)[number], Content> = {
-    out: writeRows(sheet, () => true, outputColumns(finding)),
-    clean: writeRows(sheet, (row) => verdict?.inlierMask[row] === 1),
+    out: writeRows(sheet, () => true, outputColumns(finding), writing),
+    clean: writeRows(sheet, (row) => !isOutlier(finding, row), {}, writing),
     plot: render ? [await render(finding.plot())] : [],
-    save: model && flags.save ? [serialize(model)] : [],
+    save: model && flags.save ? [saveWithNotes(model, notes)] : [],
   };
-  const summary = flags.json ? toJson(finding) : report(finding, flags.top);
-  writeOutputs(
-    wanted.filter((one) => one !== piped).map(({ name, path }) => [path, contents[name]]),
-  );
+  const summary = flags.json ? toJson(finding) : [toText(report(finding, flags.top))];
+  const files = wanted.filter(({ descriptor }) => descriptor === undefined);
+  await writeOutputs(files.map(({ name, path }) => [path, contents[name]]));
 
-  await print(piped ? contents[piped.name] : [summary]);
-  if (piped) process.stderr.write(summary);
+  for (const { name, descriptor } of wanted) {
+    clearProgress();
+    if (descriptor !== undefined) await print(descriptor, contents[name]);
+  }
+  clearProgress();
+  await print(piped ? STDERR : STDOUT, summary);
+}
+
+/** Refuses those of the named options that the method does not take. */
+function checkTaken(task: Task, flags: { method: string }, names: string[]): void {
+  const { options } = findMethod(task, flags.method);
+  const stray = names.find((name) => name in flags && !options[name]);
+  if (!stray) return;
+  const takers = [...methodsFor(task)].filter(([, other]) => other.options[stray]);
+  const list = new Intl.ListFormat("en-GB").format(takers.map(([name]) => name));
+  throw new UsageError(`--${stray} is for ${list}, not for ${flags.method}.`);
 }
 
 export function runFit(file: string, flags: Flags & { method: string }): Promise<void> {
@@ -87,15 +105,16 @@ export function runShapes(file: string, flags: Flags & ShapesOptions): Promise<v
   return run(file, flags, (sheet, working) => shapes(sheet, { ...flags, ...working }));
 }
 
+export function runSeries(file: string, flags: Flags & SeriesOptions): Promise<void> {
+  checkTaken("series", flags, ["period", "direction"]);
+  return run(file, flags, (sheet, working) => series(sheet, { ...flags, ...working }));
+}
+
 export function runDetect(file: string, flags: Flags & DetectOptions): Promise<void> {
-  const { method, threshold = 0, contamination, save } = flags;
+  const { method, threshold = 0, save } = flags;
   const chosen = findMethod("detect", method);
-  const { options, highestScore = Infinity } = chosen;
-  if (contamination !== undefined && !options.contamination) {
-    const takers = [...methodsFor("detect")].filter(([, other]) => other.options.contamination);
-    const names = new Intl.ListFormat("en-GB").format(takers.map(([name]) => name));
-    throw new UsageError(`--contamination is for ${names}. With ${method}, use --threshold.`);
-  }
+  const { highestScore = Infinity } = chosen;
+  checkTaken("detect", flags, ["contamination"]);
   if (threshold > highestScore) {
     throw new UsageError(
       `--threshold is ${threshold}, but the ${method}'s scores run from 0 to ${highestScore}.`,
@@ -113,8 +132,8 @@ export async function runScore(modelFile: string, file: string, flags: Flags): P
   if (modelFile === STANDARD && file === STANDARD) {
     throw new UsageError("The model and the data cannot both come from standard input.");
   }
-  const model = deserialize(await readInput(modelFile));
-  if (model.kind === "createMonitor") {
+  const { model, notes } = openSaved(await readInput(modelFile));
+  if (!("score" in model || "predict" in model)) {
     throw new UsageError(
       "That file is a monitor's snapshot, which scores no table. Load it with deserialize.",
     );
@@ -125,18 +144,24 @@ export async function runScore(modelFile: string, file: string, flags: Flags): P
       "--target and --threshold are for a saved fit. A detector keeps its own cut.",
     );
   }
-  if (!isDetector && flags.target === undefined && (flags.clean ?? flags.threshold) !== undefined) {
-    throw new UsageError("A saved fit judges rows only against a column. Name it with --target.");
+  const mustJudge = !isDetector && (flags.clean ?? flags.threshold) !== undefined;
+  const target = flags.target ?? (mustJudge ? notes.target : undefined);
+  if (mustJudge && target === undefined) {
+    throw new UsageError("This fit judges rows only against a column. Name it with --target.");
   }
   const analyse = (sheet: Sheet, working: AnalysisOptions): Finding =>
-    score(model, sheet, { ...flags, ...working });
+    score(model, notes, sheet, { ...flags, target, ...working });
   await run(file, flags, analyse, [modelFile]);
 }
 
 export async function runCompare(file: string, flags: Flags & SplitOptions): Promise<void> {
   const { testSize, shuffle, seed } = flags;
-  const selection = select(await loadSheet(file, flags), flags);
+  const sheet = await loadSheet(file, flags);
+  const selection = onSheet(sheet, () => select(sheet, flags));
   const options = { ...DROP, testSize, shuffle, seed, onProgress: progress("Comparing") };
   const results = compareRegressors(selection.X, selection.y ?? [], options);
-  await print([flags.json ? `${JSON.stringify(results)}\n` : reportComparison(selection, results)]);
+  clearProgress();
+  await print(STDOUT, [
+    flags.json ? `${JSON.stringify(results)}\n` : toText(reportComparison(selection, results)),
+  ]);
 }

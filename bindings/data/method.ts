@@ -14,8 +14,12 @@ export interface Method<Kind extends string = string> {
   readonly arguments: readonly Role[];
   /** The check of each option that it takes. */
   readonly options: Readonly<Record<string, Check<unknown>>>;
-  /** The command that offers it, and its name there. */
-  readonly command?: { readonly task: "fit" | "detect"; readonly name: string };
+  /** The command that offers it, its name there, and any options that the command always sets. */
+  readonly command?: {
+    readonly task: "fit" | "detect" | "series";
+    readonly name: string;
+    readonly options?: object;
+  };
   /** If its scores have a ceiling. */
   readonly highestScore?: number;
   /** If its result is a model. */

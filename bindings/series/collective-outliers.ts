@@ -87,4 +87,5 @@ export const collectiveMethod: Method<"collectiveOutliers"> = {
   title: "Collective outliers",
   arguments: ["vector"],
   options: COLLECTIVE_CHECKS,
+  command: { task: "series", name: "collective" },
 };

@@ -166,4 +166,5 @@ export const contextualMethod: Method<"contextualOutliers"> = {
   title: "Contextual outliers",
   arguments: ["vector"],
   options: CONTEXTUAL_CHECKS,
+  command: { task: "series", name: "contextual" },
 };

@@ -9,11 +9,12 @@ export interface Sample extends Settings {
 export const LINES_FILE = "lines.csv";
 
 export const SAMPLES: Sample[] = [
+  { title: "US airports", file: "airports.csv", method: "table" },
   {
-    title: "US airports",
-    file: "airports.csv",
-    method: "forest",
-    columns: ["longitude", "latitude"],
+    title: "Daily trading in the S&P 500",
+    file: "sp500-2000.csv",
+    method: "contextual",
+    columns: ["volume"],
   },
   {
     title: "Weather in Seattle",
@@ -34,5 +35,5 @@ export const SAMPLES: Sample[] = [
     columns: ["private_service_providing"],
     target: "construction",
   },
-  { title: "Lines in clutter", file: LINES_FILE, method: "line", columns: ["x", "y"] },
+  { title: "Lines in clutter", file: LINES_FILE, method: "line" },
 ];

@@ -16,7 +16,7 @@ test("fit reports what it used and skipped, and the worst rows by file line", ()
   expect(stdout).toMatch(/^Skipped +column 1 \(a row index\), note \(text.*line 1 \(above/m);
   expect(stdout).toMatch(/^Dropped +1 row with missing values: line 9$/m);
   expect(stdout).toMatch(/^Outliers +2 of 39 rows/m);
-  expect(stdout).toMatch(/To blame\n +47 +900\S* +y = 945\S* \(predicted 4\d.*\n +17 +/);
+  expect(stdout).toMatch(/Reason\n +47 +22 +900\S* +y is 945\S*; the fit expects 4\d.*\n +17 +7 /);
 });
 
 test.each([
@@ -24,6 +24,8 @@ test.each([
   ["ols", inlier.linearRegression],
   ["lad", inlier.ladRegression],
   ["lts", inlier.ltsRegression],
+  ["mm", inlier.mmRegression],
+  ["huber", inlier.huberRegression],
 ])("fit --method %s gives the library's fit, and finds the outliers", (method, fit) => {
   const result = workspace().json(`fit in.csv --target y --method ${method}`);
   expect(result).toMatchObject({ ...asJson(fit(x, y)), outliers: [7, 22], dropped: [] });
@@ -37,11 +39,13 @@ test("an exact fit has no outliers, and --threshold applies to every method", ()
 });
 
 test.each([
+  ["--seed 1", () => inlier.findOutliers(ROWS, { seed: 1 })],
+  ["--threshold 0.6", () => inlier.isolationForest(ROWS, { threshold: 0.6 })],
   [
-    "--seed 3 --contamination 0.05",
+    "-m forest --seed 3 --contamination 0.05",
     () => inlier.isolationForest(ROWS, { seed: 3, contamination: 0.05 }),
   ],
-  ["-m lof --threshold 4", () => inlier.localOutlierFactor(ROWS, { threshold: 4 })],
+  ["-m lof --threshold 4", () => inlier.localOutlierFactor(ROWS, { threshold: 4, scale: true })],
   ["-m zscore -c y", () => inlier.zScoreOutliers(y)],
   ["-m mad -c y", () => inlier.madOutliers(y)],
   ["-m iqr -c y --threshold 3", () => inlier.iqrOutliers(y, { threshold: 3 })],
@@ -52,7 +56,9 @@ test.each([
 test("a rule on several columns flags a row for any of them, and blames that one", () => {
   const { run, json } = workspace({ "in.csv": `${LINE_CSV}-400,5\n,5\n` });
   expect(json("detect in.csv -m mad")).toMatchObject({ outliers: [7, 22, 40], dropped: [41] });
-  expect(run("detect in.csv -m mad").stdout).toMatch(/^ +42 +\S+ +x = -400$/m);
+  expect(run("detect in.csv -m mad").stdout).toMatch(
+    /^ +42 +\S+ +x is -400; \S+ to \S+ is usual$/m,
+  );
 });
 
 dataTest("the house prices' complete rows give 47 by z-score and 218 by IQR", () => {
@@ -72,8 +78,8 @@ test("shapes takes the columns named like coordinates, and labels each row", () 
   const result = json("shapes in.csv --model circle --threshold 0.1 --out o.csv --plot p.svg");
   expect(result).toMatchObject({ columns: ["X", "Y"], outliers: [40], dropped: [41] });
   expect(result.structures[0].params.center[1]).toBeCloseTo(5);
-  expect(read("o.csv")).toMatch(/^label,Y,X,structure,score,verdict\n.*,1,[^,]+,inlier\n/);
-  expect(read("o.csv")).toMatch(/\n0,5,0,,[\d.]+,outlier\n0,,1,,,dropped\n$/);
+  expect(read("o.csv")).toMatch(/^label,Y,X,structure,score,verdict,reason\n.*,1,[^,]+,inlier,\n/);
+  expect(read("o.csv")).toMatch(/\n0,5,0,,[\d.]+,outlier,It is 3 from .*\n0,,1,,,dropped,\n$/);
   expect(read("p.svg")).toContain("1 structure and 1 outlier");
   expect(run("shapes in.csv --model homography --threshold 1").stderr).toContain("--columns");
 });
@@ -95,7 +101,7 @@ test("score finds a saved model's columns by name, in any order or case", () => 
   run("fit in.csv -t y --save fit.model");
   expect(json("score fit.model new.csv -t y --threshold 1").outliers).toEqual([1]);
   run("score fit.model new.csv --out o.csv");
-  expect(read("o.csv")).toMatch(/^Y;X;predicted\n21,1;10;2[01],\d+\n/);
+  expect(read("o.csv")).toMatch(/^Y;X;predicted;score;verdict;reason\n21,1;10;2[01],\d+;/);
 
   run("detect in.csv -m iqr -c y --save iqr.model");
   expect(json("score iqr.model new.csv -c y").outliers).toEqual([1]);
@@ -116,18 +122,24 @@ test("a fit judges by its band, fresh or saved", () => {
 
 test("users' text cannot steer the terminal", () => {
   const { stdout, stderr } = workspace().run("detect -m mad", { input: "\x1b[2Jv\n1\n2\n3\n99\n" });
-  expect(stdout).toContain("\\u001b[2Jv = 99");
+  expect(stdout).toContain("\\u001b[2Jv is 99");
   expect(stdout + stderr).not.toContain("\x1b");
 });
 
 test.each([
   ["fit in.csv", 2, "--target"],
   ["detect in.csv --threshold 1,5", 2, "a number above 0"],
-  ["detect in.csv --threshold 3", 2, "from 0 to 1"],
-  ["detect in.csv -m mad --contamination 0.1", 2, "for forest, lof and mahalanobis"],
+  ["detect in.csv -m forest --threshold 3", 2, "from 0 to 1"],
+  ["detect in.csv -m mad --contamination 0.1", 2, "for table, forest, lof and mahalanobis"],
   ["detect in.csv --plot p.png", 2, ".svg"],
   ["detect in.csv --out - --json", 2, "cannot share"],
   ["detect in.csv -m mad --save m", 1, "holds one column"],
+  ["detect in.csv --encoding klingon", 2, "windows-1252"],
+  ["series in.csv --period 3m", 2, "30min"],
+  ["series in.csv -m collective --direction up", 2, "is for contextual"],
+  ["series in.csv --period 1d", 1, "has no dates"],
+  ["series in.csv -c x,y", 1, "one column"],
+  ["fit in.csv -t y -c log(x)", 1, 'Line 2, column "x": received 0'],
   ["detect nowhere.csv", 1, "Cannot read nowhere.csv: no such file"],
   ["score in.csv in.csv", 1, "not a saved model"],
   ["detect -m zscore", 1, "Use --method mad"],
@@ -141,10 +153,17 @@ test.each([
   expect(result.stderr).toContain(message);
 });
 
+test("the docs' example prints what they show", () => {
+  const docs = readFileSync("docs/cli.md", "utf8");
+  const [, input, args, shown] = /\$ printf '(.*)' \| inlier (.*)\n([^]*?)```/.exec(docs);
+  expect(workspace().run(args, { input: input.replaceAll("\\n", "\n") }).stdout).toBe(shown);
+});
+
 test("the docs list every option that the help does", () => {
   const { run } = workspace();
-  const help = ["fit", "detect", "shapes", "compare", "score"].map((name) => run(`${name} --help`));
-  expect(help.map(({ status }) => status)).toEqual([0, 0, 0, 0, 0]);
+  const commands = ["fit", "detect", "series", "shapes", "compare", "score"];
+  const help = commands.map((name) => run(`${name} --help`));
+  expect(help.map(({ status }) => status)).toEqual(commands.map(() => 0));
   const options = help.flatMap(({ stdout }) => stdout.match(/--[a-z-]+/g));
   const docs = readFileSync("docs/cli.md", "utf8");
   expect(options.filter((option) => !docs.includes(option))).toEqual([]);

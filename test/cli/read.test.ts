@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { select } from "../../bindings/cli/analysis/select.js";
 import { readSheet } from "../../bindings/cli/csv/read.js";
-import { cellsOf, writeRows } from "../../bindings/cli/csv/write.js";
+import { cellsOf } from "../../bindings/cli/csv/texts.js";
+import { writeRows } from "../../bindings/cli/csv/write.js";
 import { InlierError } from "../../bindings/index.js";
 
 const sheetOf = (text, options?) => readSheet(Buffer.from(text), options);
@@ -36,6 +37,14 @@ describe("files as people save them read like the clean one", () => {
     "a sep= line": `sep=;\n${german}`,
     "a row of units": clean.replace("\n", "\n,kg,(each)\n"),
     "a total": `${clean}Total,2.75,2040\n`,
+    "a footnote": `${clean}Source: Census, 2020\n`,
+    "notes under a total": `${clean}Total,2.75,2040\n\nFigures are rounded,,\n* provisional\n`,
+    "R's row names, a count and a parcel's number":
+      "rownames,Order,PID,a,b\n1,1,526,1.5,10\n2,2,911,-2,2000\n3,3,527,3.25,30\n",
+    "codes with leading zeros": "area,a,b\n94107,1.5,10\n02134,-2,2000\n10001,3.25,30\n",
+    "names that start with digits":
+      "type,doors,day,a,b\n1Fam,2-door,1-Jan,1.5,10\n1Fam,4-door,2-Jan,-2,2000\n2fmCon,4-door,3-Jan,3.25,30\n",
+    "codes that start with letters": "sku,a,b\nSKU 12,1.5,10\nSKU 13,-2,2000\nSKU 19,3.25,30\n",
     "spaces and quotes": clean.replaceAll(",", ", ").replace(" a", ' "a"'),
     "spare delimiters": clean.replaceAll("\n", ",\n"),
     "spare delimiters under the header only": clean.replace(/0\n/g, "0,\n"),
@@ -85,6 +94,34 @@ test.each([
     [1200.5, -3, -4],
   ],
   [
+    [" $1,200.00 ", " $(185.00)", " $-   ", "$ -"],
+    [1200, -185, 0, 0],
+  ],
+  [
+    ["1.170,00 €", "(5,00) €", "- €", "3,00- €"],
+    [1170, -5, 0, -3],
+  ],
+  [
+    ["R$ 1.170,00", "-R$ 2,50"],
+    [1170, -2.5],
+  ],
+  [
+    ["CHF 1'170.00", "CHF -2.50"],
+    [1170, -2.5],
+  ],
+  [
+    ["1.170,00 kr.", "2,50 kr."],
+    [1170, 2.5],
+  ],
+  [
+    ["1", "#DIV/0!", "#VALUE!", "#REF!"],
+    [1, NaN, NaN, NaN],
+  ],
+  [
+    ["0.00", "(2.50)", "-"],
+    [0, -2.5, NaN],
+  ],
+  [
     ["12 kg", "3.5kg"],
     [12, 3.5],
   ],
@@ -129,10 +166,23 @@ test.each([
   ["Title\nv\n1\n2\n", /Line 2: "v".*--header-line 2/],
   ["a b\n1 2\n3 4\n", /may be 2 columns or one.*--delimiter/],
   ["a,b\n1,\n,2\n", /Every row lacks a value/],
+  ["a,b\nx,(2.50)\ny,-\nz,4.00\n", /Line 3: "-" in "b" is ambiguous.*--dash zero/],
+  ["a,b\nx, 250 \ny, -   \nz, 4 \n", /Line 3: "-" in "b" is ambiguous/],
+  ["a,b\n1,2\nSource: a survey\n5,6\n7,8\n", /Line 3 has 1 cell/],
+  ["a,b\nx,2\ny,3\nz\n", /Line 4 has 1 cell/],
+  ['[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', /not a table.*JSON/],
+  ['\ufeff{\n  "a": [1, 2]\n}', /not a table.*JSON/],
+  ["<!DOCTYPE html>\n<p>1,2</p>", /not a table.*HTML/],
+  [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /not a table.*picture/],
+  [
+    'Dear all,\nthe figures are late, as ever, and I am sorry.\n"Soon" is what they say.\n',
+    /not a table.*prose/,
+  ],
+  ["It was late, and the shop was shut.\nWe went home, where it was warm.\n", /not a table.*prose/],
   ["a,b\n", /header but no rows/],
   [" \n", /is empty/],
   ["\ufeff", /is empty/],
-  [Buffer.from("größe\n1\n", "latin1"), /not UTF-8/],
+  [Buffer.from("größe\n1\n", "latin1"), /not UTF-8.*--encoding/],
   [Buffer.from("\ufeffa,b\n1,2\n", "utf16le"), /not UTF-8/],
   [Buffer.from("a,b\n1,2\n", "utf16le"), /not UTF-8/],
 ])("%j is refused with its cause", (text, message) => expect(() => read(text)).toThrow(message));
@@ -143,6 +193,11 @@ test("options settle what the file leaves open", () => {
   expect(() => column(["1,5"], { decimal: "." })).toThrow(/Line 2: "1,5"/);
   expect(column(["1", "Oops", "-999.0"], { na: ["oops", "-999"] })).toEqual([1, NaN, NaN]);
   expect(read("2019,2020\n5,6\n", { headerLine: 1 })).toEqual({ 2019: [5], 2020: [6] });
+  expect(column(["(2.50)", "-"], { dash: "zero" })).toEqual([-2.5, 0]);
+  expect(column(["(2.50)", "-"], { dash: "missing" })).toEqual([-2.5, NaN]);
+  expect(read(Buffer.from("\ufeffé\n1\n", "utf16le"), { encoding: "utf-16le" })).toEqual({
+    é: [1],
+  });
   expect(read("1,2\n", { headerLine: 0 })).toEqual({ "column 1": [1], "column 2": [2] });
   expect(read("a b\n1 2\n", { delimiter: " " })).toEqual({ a: [1], b: [2] });
 });
@@ -154,6 +209,20 @@ test("columns are found by loose name or position, and never guessed among equal
   expect(() => names("x")).toThrow(/Several columns match "x"/);
   expect(() => names("y")).toThrow(/no column "y"; expected one of "Floor Area"/);
   expect(() => names("1,1")).toThrow(/named twice/);
+});
+
+test("a long run of rows that look like notes is data", () => {
+  expect(read(`k,v\n${"Note: seen,1\n".repeat(100)}`).v).toHaveLength(100);
+});
+
+test("past a limit, the cause is named before the rest is read", () => {
+  const rows = "1,2\n".repeat(5_000_000);
+  expect(() => read(`a,b\n1,2\n3,"4\n${rows}\xff`)).toThrow(
+    /Line 3: a quoted cell is never closed/,
+  );
+  expect(() => read(`a,b\n1,2\n${",".repeat(9_000_000)}\n`)).toThrow(/Line 3 is longer than/);
+  const tall = Buffer.alloc(100_100_000, "\n").fill("1\n", 0, 1000);
+  expect(() => readSheet(tall)).toThrow(/the limit is 100,000,000 rows/);
 });
 
 test("a last row called Total is data unless it adds up", () => {

@@ -11,15 +11,19 @@ import { rowPlot, type Spec } from "../../plot/index.js";
 import type { Sheet } from "../csv/read.js";
 import { formatNumber } from "../words.js";
 import {
+  byBlame,
+  descending,
   DROP,
   plotColumns,
-  worstRows,
   type AnalysisOptions,
   type Finding,
+  type Line,
   type Scored,
 } from "./finding.js";
-import { callMethod, findMethod, isForOneColumn } from "./methods.js";
+import { callMethod, findMethod, isForOneColumn, isForTables } from "./methods.js";
 import { select, type Selection } from "./select.js";
+import { rangeOf, saying } from "./sentences.js";
+import { detectInTable } from "./table.js";
 
 export interface DetectOptions extends AnalysisOptions {
   method: string;
@@ -30,29 +34,25 @@ type Fences = { lower: number; upper: number };
 
 /** A column is named if it has at least this share of the blame that the worst one has. */
 const NOTABLE_BLAME = 0.5;
-/** The worst rows that choose the columns to plot. */
-const VOTING_ROWS = 100;
 
 const describeFences = ({ lower, upper }: Fences): string =>
   `${formatNumber(lower)} to ${formatNumber(upper)}`;
 
-const descending = (weights: number[]): number[] =>
-  weights.map((_, c) => c).sort((a, b) => weights[b] - weights[a]);
+function outsideFences({ sheet, used }: Selection, row: number, c: number, fences: Fences): string {
+  const usual = rangeOf(used[c], fences.lower, fences.upper);
+  return `${saying(sheet, row, [used[c]])}; ${usual} is usual`;
+}
 
 /** Up to three columns in full, or else the two that are most to blame. */
 function plotDetection(
-  selection: Selection,
+  { X }: Selection,
   verdict: Scored & Partial<Fences>,
   sharesOf: (row: number) => number[],
 ): Spec {
-  const { columns, names } = selection.X;
+  const { columns, names } = X;
   if (columns.length === 1) return rowPlot(columns[0], verdict, { yLabel: names[0] });
-  if (columns.length <= 3) return plotColumns(selection, [...columns.keys()], verdict);
-  const totals = columns.map(() => 0);
-  for (const row of worstRows(verdict, VOTING_ROWS)) {
-    sharesOf(row).forEach((share, c) => (totals[c] += share));
-  }
-  return plotColumns(selection, descending(totals).slice(0, 2), verdict);
+  if (columns.length <= 3) return plotColumns(X, [...columns.keys()], verdict);
+  return plotColumns(X, byBlame(columns, verdict, sharesOf).slice(0, 2), verdict);
 }
 
 /** The finding of one model, fresh or saved, on the selected rows. */
@@ -61,7 +61,7 @@ export function describeDetection(
   detection: Detection,
   selection: Selection,
 ): Finding {
-  const { X, used } = selection;
+  const { sheet, X, used } = selection;
   const { lower, upper } = model;
   const fences = lower !== undefined && upper !== undefined && { lower, upper };
   const verdict = { ...detection, ...fences };
@@ -77,10 +77,12 @@ export function describeDetection(
     ],
     verdict,
     model,
-    blame(row) {
+    reason(row) {
+      if (fences) return outsideFences(selection, row, 0, fences);
       const shares = sharesOf(row);
       const least = NOTABLE_BLAME * Math.max(...shares);
-      return descending(shares).flatMap((c) => (shares[c] >= least ? used[c] : []));
+      const blamed = descending(shares).flatMap((c) => (shares[c] >= least ? used[c] : []));
+      return `${saying(sheet, row, blamed)}, which sets this row apart`;
     },
     plot: () => plotDetection(selection, verdict, sharesOf),
   };
@@ -102,20 +104,23 @@ function combineRules(rules: RuleDetector[], selection: Selection): Finding {
     summary: [
       ["Method", `${methodOf(kind).title}, column by column`],
       ["Cut", `score over ${formatNumber(threshold)}, which is outside any of`],
-      ...fences.map((f): [string, string] => ["", `  ${f.column}: ${describeFences(f)}`]),
+      ...fences.map((f): Line => ["", `  ${f.column}: ${describeFences(f)}`]),
     ],
     verdict,
-    blame: (row) =>
-      descending(scoresOf(row)).flatMap((c) => (rules[c].inlierMask[row] ? [] : used[c])),
+    reason: (row) =>
+      descending(scoresOf(row))
+        .filter((c) => !rules[c].inlierMask[row])
+        .map((c) => outsideFences(selection, row, c, rules[c]))
+        .join(". "),
     plot: () => plotDetection(selection, verdict, scoresOf),
   };
 }
 
 export function detect(sheet: Sheet, options: DetectOptions): Finding {
-  const { threshold, contamination, seed, onProgress } = options;
   const method = findMethod("detect", options.method);
+  if (isForTables(method)) return detectInTable(sheet, method, options);
   const selection = select(sheet, options);
-  const settings = { ...DROP, threshold, contamination, seed, onProgress };
+  const settings = { ...options, ...DROP };
   if (!isForOneColumn(method)) {
     const model = callMethod(method, [selection.X], settings) as Detector;
     return describeDetection(model, model, selection);

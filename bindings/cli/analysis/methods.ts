@@ -16,8 +16,11 @@ export function findMethod(task: Task, name: string): Method {
 /** Whether it takes one column, and so is applied to each in turn. */
 export const isForOneColumn = (method: Method): boolean => method.arguments[0] === "vector";
 
+/** Whether it takes categories and gaps. */
+export const isForTables = (method: Method): boolean => method.arguments[0] === "table";
+
 /** Calls a method on `data`, with those of the `options` that it takes. */
 export function callMethod(method: Method, data: unknown[], options: object): object {
   const taken = Object.entries(options).filter(([name]) => Object.hasOwn(method.options, name));
-  return functionOf(method)(...data, Object.fromEntries(taken));
+  return functionOf(method)(...data, { ...method.command?.options, ...Object.fromEntries(taken) });
 }

@@ -2,129 +2,137 @@
 import { describe, InputError } from "../../internal.js";
 import type { Column } from "../csv/column.js";
 import type { Sheet } from "../csv/read.js";
-import { splitRecord } from "../csv/records.js";
-import { cellsOf } from "../csv/write.js";
 import { listOf } from "../words.js";
+import { splitLists } from "./names.js";
+import { isCategory, numericColumns, reasonToSkip } from "./roles.js";
+import { expandLevels, findTerm, plainTerm, valuesOf, type Term } from "./terms.js";
 
 export interface SelectOptions {
-  /** Names, positions from 1, or comma-separated lists of them. By default, the numeric columns. */
+  /** Terms, positions from 1, or comma-separated lists of them. By default, the numeric columns. */
   columns?: readonly string[];
   target?: string;
   /** Drops rows that lack a value in any column, used or not. */
   completeRows?: boolean;
 }
 
-export interface Selection {
+export interface Skipped {
+  readonly name: string;
+  readonly why: string;
+}
+
+/** What the report says of the input. */
+export interface Choice {
   readonly sheet: Sheet;
   /** Without the target. */
-  readonly used: Column[];
-  readonly target?: Column;
-  /** Unless the user chose the columns: those left out, each with its reason. */
-  readonly skipped: string[];
+  readonly used: Term[];
+  readonly target?: Term;
+  /** Unless the user chose the columns: those left out. */
+  readonly skipped: Skipped[];
   readonly dropped: number[];
-  /** The values of `used` and of `target`, all NaN in a dropped row. */
+}
+
+export interface Selection extends Choice {
+  /** The values of `used`, all NaN in a row that lacks one. */
   readonly X: { readonly columns: Float64Array[]; readonly names: string[] };
+  /** The values of `target`, NaN in every dropped row. */
   readonly y?: Float64Array;
 }
 
-const UNNAMED = /^(?:Unnamed: 0)?$/;
-/** Whole numbers under such a heading label their rows, and measure nothing. */
-const LABELS: [heading: RegExp, reason: string][] = [
-  [/(?:^|[\W_])(?:id|Id|ID)$|[a-z](?:Id|ID)$/, "an ID"],
-  [/(?:^|[\W_])(?:date|datum)$/i, "dates"],
-];
+export const namedTerms = (sheet: Sheet, { columns }: SelectOptions): Term[] | undefined =>
+  columns && splitLists(sheet, columns).map((name) => findTerm(sheet, name));
 
-/** Names match in any case, and whatever spaces, underscores or hyphens stand between words. */
-export const looseName = (name: string): string =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_-]+/g, "");
+export const describeSkipped = ({ name, why }: Skipped): string => `${name} (${why})`;
 
-function matching({ columns }: Sheet, wanted: string): Column[] {
-  const tests: ((column: Column, c: number) => boolean)[] = [
-    ({ name }) => name === wanted.trim(),
-    ({ name, heading }) => [name, heading || name].map(looseName).includes(looseName(wanted)),
-    (_, c) => String(c + 1) === wanted.trim(),
-  ];
-  return tests.map((test) => columns.filter(test)).find(({ length }) => length > 0) ?? [];
+/** The columns that are not among the `terms`. `otherwise` is the reason for one that could be. */
+export function leftOut(sheet: Sheet, terms: Term[], otherwise = ""): Skipped[] {
+  return sheet.columns
+    .filter((column) => column.heading || column.holds !== "nothing")
+    .filter((column) => !terms.some((term) => term.column === column))
+    .map((column) => ({ name: column.name, why: reasonToSkip(sheet, column) ?? otherwise }));
 }
 
-export function findColumn(sheet: Sheet, wanted: string): Column {
-  const found = matching(sheet, wanted);
-  if (found.length === 1) return found[0];
-  const names = (found.length > 0 ? found : sheet.columns).map(({ name }) => describe(name));
-  const problem = found.length > 0 ? "Several columns match" : "There is no column";
-  const isInFirstRow = cellsOf(sheet, 0).some((cell) => looseName(cell) === looseName(wanted));
-  const hint = isInFirstRow
-    ? ` If line ${sheet.lines[0]} has the names, pass --header-line ${sheet.lines[0]}.`
-    : "";
-  throw new InputError(
-    `${problem} ${describe(wanted)}; expected one of ${listOf(names, 30)}.${hint}`,
-  );
+export function refuseEmpty(sheet: Sheet, wanted: string, skipped: Skipped[]): never {
+  const hint = sheet.columns.length === 1 ? " If it has several columns, check --delimiter." : "";
+  const found = skipped.length > 0 ? ` Skipped: ${listOf(skipped.map(describeSkipped))}.` : "";
+  throw new InputError(`The file has no column of ${wanted}.${found}${hint}`);
 }
 
-function findColumns(sheet: Sheet, list: string): Column[] {
-  const isOneName = matching(sheet, list).length > 0 || !list.includes(",");
-  const names = isOneName ? [list] : splitRecord(list, { delimiter: ",", newline: "\n" });
-  return names.map((name) => findColumn(sheet, name));
-}
-
-/** Why a column is not used by default, if it is not. */
-export function reasonToSkip(sheet: Sheet, column: Column): string | undefined {
-  const { holds, heading, values, word = "" } = column;
-  if (holds === "nothing") return "empty";
-  if (holds === "text") return `text, such as ${describe(word)}`;
-  const isUnnamed = sheet.layout.header && column === sheet.columns[0] && UNNAMED.test(heading);
-  const label = isUnnamed ? "a row index" : LABELS.find(([name]) => name.test(heading))?.[1];
-  const isWhole = (value: number): boolean => Number.isInteger(value) || Number.isNaN(value);
-  return label && values.every(isWhole) ? label : undefined;
-}
-
-/** The columns that are used when none are named. */
-export function numericColumns(sheet: Sheet): Column[] {
-  return sheet.columns.filter((column) => !reasonToSkip(sheet, column));
-}
-
-export function select(sheet: Sheet, options: SelectOptions): Selection {
-  const target = options.target === undefined ? undefined : findColumn(sheet, options.target);
-  const named = options.columns?.flatMap((list) => findColumns(sheet, list));
-  const used = named ?? numericColumns(sheet).filter((column) => column !== target);
-  const all = target ? [...used, target] : used;
-  const skipped = (named ? [] : sheet.columns)
-    .filter((column) => !all.includes(column) && (column.heading || column.holds !== "nothing"))
-    .map((column) => `${column.name} (${reasonToSkip(sheet, column)})`);
-
-  const twice = all.find((column, c) => all.indexOf(column) < c);
+export function checkEachOnce(terms: Term[]): void {
+  const twice = terms.find(({ name }, t) => terms.findIndex((other) => other.name === name) < t);
   if (twice)
     throw new InputError(`${describe(twice.name)} is named twice; expected each column once.`);
-  const fault = all.find((column) => column.fault)?.fault;
-  if (fault) throw new InputError(fault);
-  if (used.length === 0) {
-    const hint = sheet.columns.length === 1 ? " If it has several, pass --delimiter." : "";
-    const found = skipped.length > 0 ? ` Skipped: ${listOf(skipped)}.` : "";
-    const besides = target ? " besides the target" : "";
-    throw new InputError(`The file has no column of numbers${besides}.${found}${hint}`);
-  }
+}
 
+/** 1 for each row that `completeRows` drops. */
+export function incompleteRows(sheet: Sheet, { completeRows }: SelectOptions): Uint8Array {
   const isDropped = new Uint8Array(sheet.rows);
-  const checked = options.completeRows ? sheet.columns.filter((c) => c.holds !== "nothing") : all;
-  for (const { missingRows } of checked) for (const row of missingRows) isDropped[row] = 1;
+  for (const { holds, missingRows } of completeRows ? sheet.columns : []) {
+    if (holds !== "nothing") for (const row of missingRows) isDropped[row] = 1;
+  }
+  return isDropped;
+}
+
+/** Marks the rows that lack one of the values, and returns the columns with all marked rows blank. */
+function dropGaps(columns: Float64Array[], isDropped: Uint8Array): [Float64Array[], number[]] {
+  for (const values of columns) {
+    for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) isDropped[row] = 1;
+  }
   const dropped: number[] = [];
   isDropped.forEach((flag, row) => flag && dropped.push(row));
-  if (dropped.length === sheet.rows) {
-    const [worst] = [...checked].sort((a, b) => b.missingRows.length - a.missingRows.length);
-    throw new InputError(
-      `Every row lacks a value, most often in ${describe(worst.name)}. Choose columns with --columns.`,
-    );
-  }
-
-  const valuesOf = ({ values, missingRows }: Column): Float64Array => {
-    if (missingRows.length === dropped.length) return values;
+  const blanked = columns.map((values) => {
+    if (dropped.every((row) => Number.isNaN(values[row]))) return values;
     const copy = values.slice();
     for (const row of dropped) copy[row] = NaN;
     return copy;
-  };
-  const X = { columns: used.map(valuesOf), names: used.map(({ name }) => name) };
-  return { sheet, used, target, skipped, dropped, X, y: target && valuesOf(target) };
+  });
+  return [blanked, dropped];
+}
+
+export const sparsest = (columns: Column[]): Column =>
+  columns.reduce((a, b) => (b.missingRows.length > a.missingRows.length ? b : a));
+
+/** Selects just these terms. */
+export function selectTerms(
+  sheet: Sheet,
+  { used, target, skipped = [] }: { used: Term[]; target?: Term; skipped?: Skipped[] },
+  options: SelectOptions,
+): Selection {
+  const all = target ? [...used, target] : used;
+  checkEachOnce(all);
+  if (used.length === 0)
+    refuseEmpty(sheet, target ? "numbers besides the target" : "numbers", skipped);
+
+  const isDropped = incompleteRows(sheet, options);
+  const [columns, incomplete] = dropGaps(valuesOf(sheet, used), isDropped);
+  const [[y], dropped] = target ? dropGaps(valuesOf(sheet, [target]), isDropped) : [[], incomplete];
+  if (dropped.length === sheet.rows) {
+    const filled = sheet.columns.filter(({ holds }) => holds !== "nothing");
+    const { name } = sparsest(options.completeRows ? filled : all.map(({ column }) => column));
+    throw new InputError(
+      `Every row lacks a value, most often in ${describe(name)}. Choose columns with --columns.`,
+    );
+  }
+  const X = { columns, names: used.map(({ name }) => name) };
+  return { sheet, used, target, skipped, dropped, X, y };
+}
+
+/** The predictors when none are named: the numbers or, failing those, the dates and categories. */
+export function usualPredictors(sheet: Sheet, target?: Column): Column[] {
+  const numeric = numericColumns(sheet).filter((column) => column !== target);
+  if (numeric.length > 0) return numeric;
+  return sheet.columns.filter(
+    (column) => column !== target && (column.holds === "dates" || isCategory(sheet, column)),
+  );
+}
+
+/** Only the predictors of a target may be categories. */
+export function select(sheet: Sheet, options: SelectOptions): Selection {
+  const target = options.target === undefined ? undefined : findTerm(sheet, options.target);
+  const named = namedTerms(sheet, options);
+  const terms =
+    named ??
+    (target ? usualPredictors(sheet, target.column) : numericColumns(sheet)).map(plainTerm);
+  const used = target ? terms.flatMap((term) => expandLevels(sheet, term)) : terms;
+  const skipped = named ? [] : leftOut(sheet, target ? [...terms, target] : terms);
+  return selectTerms(sheet, { used, target, skipped }, options);
 }

@@ -5,15 +5,21 @@ import {
   plural,
   reject,
   SHAPES,
+  standardDeviation,
   type Circle,
+  type Ellipse,
   type Line,
   type MultiRansacResult,
 } from "../../internal.js";
-import { shapePlot } from "../../plot/index.js";
+import { matchPlot, shapePlot } from "../../plot/index.js";
+import type { Column } from "../csv/column.js";
 import type { Sheet } from "../csv/read.js";
 import { formatNumber, listOf } from "../words.js";
 import { DROP, plotColumns, type AnalysisOptions, type Finding } from "./finding.js";
-import { looseName, numericColumns, select, type Selection } from "./select.js";
+import { looseName } from "./names.js";
+import { numericColumns } from "./roles.js";
+import { leftOut, namedTerms, selectTerms, type Selection } from "./select.js";
+import { plainTerm } from "./terms.js";
 
 export const SHAPE_NAMES = SHAPES.map(({ model }) => model.name);
 
@@ -24,28 +30,30 @@ function findShape(name: string): (typeof SHAPES)[number] {
 
 export interface ShapesOptions extends AnalysisOptions {
   model: string;
-  threshold: number;
   count?: number;
 }
 
 /** Columns named like coordinates are taken for them, so that a label is not one more dimension. */
+export function usualCoordinates(sheet: Sheet, model: string): Column[] {
+  const numeric = numericColumns(sheet);
+  const named = findShape(model)
+    .axes.map((names) => names.map((axis) => numeric.find(({ name }) => looseName(name) === axis)))
+    .find((columns): columns is Column[] => columns.every(Boolean));
+  return named ?? numeric;
+}
+
 function selectCoordinates(sheet: Sheet, options: ShapesOptions): Selection {
   const { axes } = findShape(options.model);
-  const numeric = numericColumns(sheet).map(({ name }) => name);
-  const loose = numeric.map(looseName);
-  const usual = axes.find((names) => names.every((name) => loose.includes(name)));
-  const selection = select(sheet, { ...options, columns: options.columns ?? usual });
-  const { names } = selection.X;
-  if (options.columns) return selection;
-  if (!axes.some(({ length }) => length === names.length)) {
+  const named = namedTerms(sheet, options);
+  const used = named ?? usualCoordinates(sheet, options.model).map(plainTerm);
+  if (!named && used.length > 0 && !axes.some(({ length }) => length === used.length)) {
     throw new InputError(
-      `The file has ${plural(names.length, "numeric column")} (${listOf(names)}); a ` +
-        `${options.model} takes ${axes.map((set) => set.join(",")).join(" or ")}. Choose with --columns.`,
+      `The file has ${plural(used.length, "numeric column")} (${listOf(used.map(({ name }) => name))}); the ` +
+        `${options.model} model takes ${axes.map((set) => set.join(",")).join(" or ")}. Choose with --columns.`,
     );
   }
-  const others = usual ? sheet.columns.filter((c) => c.heading && !selection.used.includes(c)) : [];
-  const skipped = [...selection.skipped, ...others.map(({ name }) => `${name} (not a coordinate)`)];
-  return { ...selection, skipped };
+  const skipped = named ? [] : leftOut(sheet, used, "not a coordinate");
+  return selectTerms(sheet, { used, skipped }, options);
 }
 
 function describeParams(params: object): string {
@@ -58,10 +66,11 @@ function describeParams(params: object): string {
 }
 
 export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
-  const { threshold, count, seed, onProgress } = options;
-  const { model, axes } = findShape(options.model);
+  const { count, seed, onProgress } = options;
+  const { model, isMatch } = findShape(options.model);
   const selection = selectCoordinates(sheet, options);
   const { X, used } = selection;
+  const { threshold = 0.03 * (standardDeviation(X.columns[0], DROP) || 1) } = options;
   const result = multiRansac(X, model, { ...DROP, threshold, count, seed, onProgress });
   const { structures, labels } = result;
 
@@ -82,24 +91,25 @@ export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
     "",
     `  ${i + 1}. ${plural(inliers.length, "row")}: ${describeParams(params)}`,
   ]);
-  const isFlat = used.length === 2;
-  // A match has the coordinates of two points, and is drawn at the first.
-  const isSpatial = axes.some(({ length }) => length === 3);
   return {
     selection,
     fields: { ...result, ...verdict },
     summary: [
-      ["Method", `RANSAC for every ${options.model}`],
+      ["Method", `RANSAC for every ${options.model}${isMatch ? " model" : ""}`],
       ["Found", plural(structures.length, "structure")],
       ...found,
       ["Cut", `over ${formatNumber(threshold)} from every structure`],
     ],
     verdict,
     extras: { structure: (row) => (labels[row] < 0 ? NaN : labels[row] + 1) },
-    blame: () => used,
-    plot: () =>
-      isFlat
-        ? shapePlot(X, result as MultiRansacResult<Line | Circle>)
-        : plotColumns(selection, isSpatial ? [0, 1, 2] : [0, 1], result),
+    reason: (row) =>
+      structures.length > 0
+        ? `It is ${formatNumber(scores[row], 3)} from the nearest structure`
+        : "No structure was found",
+    plot() {
+      if (isMatch) return matchPlot(X, result);
+      if (used.length > 2) return plotColumns(X, [0, 1, 2], result);
+      return shapePlot(X, result as MultiRansacResult<Line | Circle | Ellipse>);
+    },
   };
 }

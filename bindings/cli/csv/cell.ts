@@ -12,10 +12,16 @@ export interface Reading {
   readonly unit: string;
 }
 
+export const DASHES = ["-", "--", "–", "—"];
+/** Missing among numbers, but a level like any other among words. */
+export const NONE_WORDS = ["none", "nil"];
+
 /** In lower case. */
 export const MISSING_WORDS = [
-  ...["", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "#n/a", "#na"],
-  ...["<na>", "\\n", "-", "--", "–", "—", "?", "."],
+  ...["", "na", "n/a", "n.a.", "nan", "-nan", "null", "missing", "<na>", "\\n", "?", "."],
+  ...["#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!"],
+  ...["#calc!", "#error!", "#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", ...DASHES],
+  ...NONE_WORDS,
 ];
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -25,10 +31,32 @@ const FORMS: [Mark, RegExp][] = [
   [".", /^(\d*|[1-9]\d{0,2}([, '])(?:\d{2}\2)*\d{3}(?:\2\d{3})*)(?:\.(\d+))?(e[+-]?\d+)?$/i],
   [",", /^(\d*|[1-9]\d{0,2}([. '])\d{3}(?:\2\d{3})*)(?:,(\d+))?(e[+-]?\d+)?$/i],
 ];
-/** A sign and a currency in either order, digits, then a trailing minus or a unit. */
-const DRESSED =
-  /^([+-]?) ?(\p{Sc}?) ?([+-]?)([.,]?\d(?:[\d., ']*\d)?(?:[eE][+-]?\d+)?)(-?) ?((?:[\p{L}\p{Sc}%°][\p{L}/]{0,7})?)$/u;
+const CURRENCY = String.raw`[A-Z]{0,3}\p{Sc}|(?:kr|Rs|Rp|S?Fr|zł|Kč)\.?|[A-Z]{3}(?= )`;
+const ONLY_CURRENCY = new RegExp(`^(?:${CURRENCY})$`, "u");
+const DIGITS = String.raw`[.,]?\d(?:[\d., ']*\d)?(?:[eE][+-]?\d+)?`;
+const SUFFIX = String.raw`${CURRENCY}|[\p{L}\p{Sc}%°][\p{L}/]{0,7}\.?`;
+/** A sign and a currency in either order, digits, then a unit. A minus may trail, but not into a word. */
+const DRESSED = new RegExp(
+  String.raw`^([+-]?) ?(${CURRENCY})? ?([+-]?) ?(${DIGITS})(-(?!\p{L}))? ?(${SUFFIX})?$`,
+  "u",
+);
+/** An accountant's minus, and zero. The currency may stand outside the brackets. */
+const BRACKETED = /^([^\d(]*)\(([^()]+)\)([^\d)]*)$/;
+const ZERO = new RegExp(String.raw`^(?:(${CURRENCY}) ?-|- ?(${CURRENCY}|[A-Z]{3}))$`, "u");
+/** Anything else in the place of a unit may be part of a name, as in 1Fam. */
+const KNOWN_UNIT =
+  /^(?:[\p{Sc}%°].?|[kmcµμ]?[gmsl][23²³]?(?:\/[hs])?|min|h|k?[WVA]h?|[hk]?Pa|lbs?|oz|ft|[kKMGT]B)$/u;
 const MAX_NUMBER_LENGTH = 400;
+
+let currencyCodes: Set<string> | undefined;
+
+/** Three capitals are a currency only if they are its ISO code: SKU 12 is no price. */
+function isCurrency(text: string): boolean {
+  if (!/^[A-Z]{3}$/.test(text)) return ONLY_CURRENCY.test(text);
+  return (currencyCodes ??= new Set(Intl.supportedValuesOf("currency"))).has(text);
+}
+
+export const isKnownUnit = (text: string): boolean => KNOWN_UNIT.test(text) || isCurrency(text);
 
 /** Without padding, or the quotes that a space after the delimiter hides from the parser. */
 export function unwrap(cell: string): string {
@@ -37,12 +65,19 @@ export function unwrap(cell: string): string {
 }
 
 function readDressed(cell: string): Reading | undefined {
-  const text = cell.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'");
-  const isBracketed = text[0] === "(" && text.endsWith(")");
-  const parts = DRESSED.exec(isBracketed ? text.slice(1, -1) : text);
+  const text = cell
+    .normalize("NFKC")
+    .replace(/[−–]/g, "-")
+    .replaceAll("’", "'")
+    .replace(/ +/g, " ");
+  const zero = ZERO.exec(text)?.slice(1).join("");
+  if (zero && isCurrency(zero)) return { value: 0, isAmbiguous: false, unit: zero };
+  const inside = BRACKETED.exec(text)?.slice(1).join("");
+  const parts = DRESSED.exec(inside ?? text);
   if (!parts) return undefined;
-  const [, before, currency, after, digits, trailing, suffix] = parts;
-  const sign = before + after + trailing + (isBracketed ? "-" : "");
+  const [, before, currency = "", after, digits, trailing = "", suffix = ""] = parts;
+  if (currency && !isCurrency(currency)) return undefined;
+  const sign = before + after + trailing + (inside ? "-" : "");
   if (sign.length > 1) return undefined;
 
   const isAmbiguous = AMBIGUOUS.test(digits);

@@ -1,17 +1,27 @@
 // Gathers one column's cells, then says what they are. A fault is kept, not thrown, since it
 // matters only if the column is used.
 import { describe } from "../../internal.js";
-import { readNumber, unwrap, type Mark } from "./cell.js";
+import { DASHES, isKnownUnit, readNumber, unwrap, type Mark } from "./cell.js";
+import { splitDate } from "./date.js";
+import { Levels } from "./levels.js";
 
 export interface Column {
   readonly name: string;
   /** As the header has it, which may be empty or shared with another column. */
   readonly heading: string;
   /** A column is of numbers if at least half of its filled cells are. */
-  readonly holds: "numbers" | "text" | "nothing";
+  readonly holds: "numbers" | "dates" | "text" | "nothing";
   /** NaN for a missing value. Empty unless the column holds numbers. */
   readonly values: Float64Array;
   readonly missingRows: number[];
+  /** Its distinct texts, or the first of them. Only if those are all does it have `codes`. */
+  readonly levels: string[];
+  /** For each row, 1 + the index of its level, or 0 if it has none. */
+  readonly codes?: Uint16Array;
+  /** Whether it has digits of one width, some with a leading zero, such as 02134. */
+  readonly isPadded: boolean;
+  /** Whether dashes were taken for missing values, though nobody said that they are. */
+  readonly hasDashes: boolean;
   readonly unit: string;
   readonly mark?: Mark;
   /** One of its cells that is not a number. */
@@ -32,9 +42,26 @@ export interface Convention {
   readonly marksInFile: ReadonlySet<Mark>;
 }
 
+/** How the file writes that a cell has no value. Words are in lower case. */
+export interface Gaps {
+  readonly words: ReadonlySet<string>;
+  /** Those of the words that are levels, in a column of text. */
+  readonly levels: readonly string[];
+  /** Numbers that the user says stand for a missing value, such as -999. */
+  readonly sentinels: readonly number[];
+  readonly dash?: "zero" | "missing";
+}
+
 const MARKS: Mark[] = [".", ","];
 /** A column with more kinds of suffix than this is text. */
 const MAX_UNITS = 16;
+/** So is one with no more levels than this, if they end in unlike words: 1Story, 2Story, SFoyer. */
+const FEW_LEVELS = 32;
+/** The levels that tell whether a column holds dates. */
+const DATE_PROBES = 50;
+const PADDED = /^0\d\d+$/;
+/** Brackets, a currency or grouped thousands: the formats in which a dash is zero. */
+const ACCOUNTING = /[(\p{Sc}]|\d[.,' ]\d{3}[.,]\d/u;
 
 const otherMark = (mark?: Mark): Mark => (mark === "," ? "." : ",");
 const at = ({ line, text }: Sighting, name: string): string =>
@@ -51,24 +78,38 @@ export class ColumnReader {
   private doubtful?: Uint8Array;
   private hasUnmarked = false;
   private word?: Sighting;
+  private readonly levels: Levels;
+  private readonly dashRows: number[] = [];
+  private dash?: Sighting & { isPadded: boolean };
+  private hasLeadingZero = false;
   private rows = 0;
 
   constructor(
     private readonly capacity: number,
-    private readonly missing: ReadonlySet<string>,
-    /** Numbers that the user says stand for a missing value, such as -999. */
-    private readonly sentinels: readonly number[],
-  ) {}
+    private readonly gaps: Gaps,
+  ) {
+    this.levels = new Levels(capacity);
+  }
+
+  private addGap(row: number, cell: string, line: number): void {
+    const text = unwrap(cell);
+    this.missingRows.push(row);
+    if (this.gaps.levels.includes(text.toLowerCase())) this.levels.add(row, text);
+    if (!DASHES.includes(text)) return;
+    this.dashRows.push(row);
+    this.dash ??= { line, text, isPadded: cell.endsWith("  ") && cell.startsWith(" -") };
+  }
 
   add(cell: string, line: number): void {
     const row = this.rows++;
     const text = unwrap(cell);
     const reading = readNumber(text);
-    const isPlain = reading?.unit === "";
-    if (isPlain ? this.sentinels.includes(reading.value) : this.missing.has(text.toLowerCase())) {
-      this.missingRows.push(row);
-      return;
+    const { sentinels, words } = this.gaps;
+    if (reading?.unit === "" ? sentinels.includes(reading.value) : words.has(text.toLowerCase())) {
+      return this.addGap(row, cell, line);
     }
+    this.levels.add(row, text);
+    this.hasLeadingZero ||= text[0] === "0" && PADDED.test(text);
     if (!reading) {
       this.word ??= { line, text };
       return;
@@ -94,7 +135,12 @@ export class ColumnReader {
   private get holds(): Column["holds"] {
     const filled = this.rows - this.missingRows.length;
     if (filled === 0) return "nothing";
-    return 2 * (this.units.get(this.unit)?.count ?? 0) >= filled ? "numbers" : "text";
+    const { unit, stray } = this;
+    const { texts } = this.levels;
+    const probes = texts.slice(0, DATE_PROBES);
+    if (2 * probes.filter(splitDate).length > probes.length) return "dates";
+    if (unit && stray && !isKnownUnit(unit) && texts.length <= FEW_LEVELS) return "text";
+    return 2 * (this.units.get(unit)?.count ?? 0) >= filled ? "numbers" : "text";
   }
 
   get provenMarks(): Mark[] {
@@ -132,7 +178,8 @@ export class ColumnReader {
   private markFault(name: string, mark: Mark | undefined): string | undefined {
     if (!mark) {
       const doubt = this.doubt[","] ?? this.doubt["."];
-      const advice = 'Say which is the decimal mark with --decimal "." or --decimal ",".';
+      const advice =
+        'Pass --decimal "." if a point is the decimal mark, or else pass --decimal ",".';
       return doubt && `${at(doubt, name)} is ambiguous: a decimal, or thousands. ${advice}`;
     }
     const [other, same] = [this.proof[otherMark(mark)], this.proof[mark]];
@@ -150,7 +197,8 @@ export class ColumnReader {
 
   private strayFault(name: string, stray: Sighting): string {
     const { unit, holds } = this;
-    if (holds === "text") return `${at(stray, name)} is not a number. The column is mostly text.`;
+    if (holds !== "numbers")
+      return `${at(stray, name)} is not a number. The column is mostly ${holds}.`;
     const isAboveData = stray.line < (this.units.get(unit)?.line ?? 0);
     return (
       `${at(stray, name)} is not ${unit ? `a number in ${unit}` : "a finite number"}. ` +
@@ -159,12 +207,27 @@ export class ColumnReader {
     );
   }
 
+  /** Accountants write zero as a dash. Others mean a gap by it, and write their zeros out. */
+  private dashFault(name: string): string | undefined {
+    const { dash, gaps, levels } = this;
+    if (!dash || gaps.dash) return undefined;
+    const { texts } = levels;
+    const isAccounting = dash.isPadded || texts.some((text) => ACCOUNTING.test(text));
+    const hasZeros = texts.some((text) => /\d/.test(text) && readNumber(text)?.value === 0);
+    if (hasZeros || !isAccounting) return undefined;
+    return `${at(dash, name)} is ambiguous: is it zero, or missing? Pass --dash zero, or pass --dash missing.`;
+  }
+
   finish(name: string, heading: string, convention: Convention): Column {
-    const { holds, unit, missingRows, stray, doubtful } = this;
-    const column = { name, heading, holds, unit, missingRows, word: stray?.text };
+    const { holds, unit, stray, doubtful, dashRows, gaps } = this;
+    const { texts: levels, codes } = this.levels;
+    const column = {
+      ...{ name, heading, holds, levels, codes: codes?.subarray(0, this.rows), word: stray?.text },
+      ...{ missingRows: this.missingRows, unit: "", isPadded: false, hasDashes: false },
+    };
     const strayFault = stray && this.strayFault(name, stray);
     if (holds !== "numbers") {
-      const fault = strayFault ?? `${describe(name)} has no values.`;
+      const fault = strayFault ?? `${describe(name)} has no numbers.`;
       return { ...column, values: new Float64Array(), fault };
     }
 
@@ -174,8 +237,19 @@ export class ColumnReader {
     for (let row = 0; doubtful && row < values.length; row++) {
       if (doubtful[row] === thousands) values[row] = Math.round(1000 * values[row]);
     }
-    for (const row of missingRows) values[row] = NaN;
-    const shown = doubtful || this.provenMarks.length > 0 ? mark : undefined;
-    return { ...column, values, mark: shown, fault: strayFault ?? this.markFault(name, mark) };
+    for (const row of this.missingRows) values[row] = NaN;
+    if (gaps.dash === "zero") for (const row of dashRows) values[row] = 0;
+    const isDigits = (text: string): boolean =>
+      text.length === levels[0].length && /^\d+$/.test(text);
+    return {
+      ...column,
+      values,
+      unit,
+      missingRows: this.missingRows.filter((row) => Number.isNaN(values[row])),
+      isPadded: this.hasLeadingZero && levels.every(isDigits),
+      hasDashes: dashRows.length > 0 && !gaps.dash,
+      mark: doubtful || this.provenMarks.length > 0 ? mark : undefined,
+      fault: strayFault ?? this.markFault(name, mark) ?? this.dashFault(name),
+    };
   }
 }

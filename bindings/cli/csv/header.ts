@@ -1,11 +1,10 @@
 // Tells the line of column names from the titles above it, and from the units and data below.
 import { InputError } from "../../internal.js";
-import { isNumber, readNumber, unwrap } from "./cell.js";
+import { isKnownUnit, isNumber, readNumber, unwrap } from "./cell.js";
 import { commonest, type CsvRecord } from "./records.js";
 
 /** Anything in brackets, a common symbol, or a ruler. A word such as "failed" is data. */
-const UNIT =
-  /^(?:[([].*[)\]]|[\p{Sc}%°].?|[kmcµ]?[gmsl][23²³]?(?:\/[hs])?|min|h|k?[WVA]h?|[hk]?Pa|USD|EUR|GBP|-{3,})$/u;
+const isUnit = (cell: string): boolean => /^(?:[([].*[)\]]|-{3,})$/.test(cell) || isKnownUnit(cell);
 
 export const filledCells = ({ cells }: CsvRecord): number => cells.filter(unwrap).length;
 
@@ -14,7 +13,7 @@ export const usualCellsOf = (records: CsvRecord[]): number =>
 
 export function isUnitsRow(record?: CsvRecord): boolean {
   const cells = record?.cells.map(unwrap).filter((cell) => cell !== "" && cell !== "-") ?? [];
-  return cells.length > 0 && cells.every((cell) => UNIT.test(cell) && !isNumber(cell));
+  return cells.length > 0 && cells.every((cell) => isUnit(cell) && !isNumber(cell));
 }
 
 /** The index of the header among the records, or -1 if the data starts without one. */
@@ -63,7 +62,7 @@ export function findHeader(records: CsvRecord[], missing: ReadonlySet<string>): 
   const { line } = records[Math.max(0, firstData)];
   throw new InputError(
     `Line ${line} holds numbers where column names were expected. Pass --header-line ${line} if ` +
-      "they are names, --header-line N if the names are on line N, or --header-line 0 if there are none.",
+      "they are names, or pass --header-line 0 if there are none. It takes the number of any other line too.",
   );
 }
 

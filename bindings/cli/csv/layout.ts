@@ -2,11 +2,14 @@
 // Papa Parse's own guess.
 import { describe, InputError } from "../../internal.js";
 import { isNumber, type Mark } from "./cell.js";
+import type { DateOrder } from "./date.js";
 import { filledCells, findHeader, isUnitsRow, usualCellsOf } from "./header.js";
+import { checkFormat, checkNotProse } from "./not-a-table.js";
 import {
   checkQuotes,
   commonest,
   forEachRecord,
+  MAX_RECORD_BYTES,
   pastLine,
   textOf,
   type CsvRecord,
@@ -15,8 +18,13 @@ import {
 } from "./records.js";
 
 export interface ReadOptions {
+  /** A label that `TextDecoder` knows; UTF-8 by default. */
+  encoding?: string;
   delimiter?: string;
   decimal?: Mark;
+  dateOrder?: DateOrder;
+  /** What a lone dash among numbers stands for. */
+  dash?: "zero" | "missing";
   /** The line that names the columns, from 1; or 0 if none does. */
   headerLine?: number;
   /** More words that stand for a missing value. */
@@ -40,7 +48,7 @@ const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_RECORDS = 200;
 const HEAD_BYTES = 1 << 16;
 /** Excel's way to name the delimiter. */
-const SEP_LINE = /^\ufeff?"?sep=([^"\r\n])"?[ ,;]*[\r\n]/i;
+const SEP_LINE = /^"?sep=([^"\r\n])"?[ ,;]*[\r\n]/i;
 
 function sample(bytes: Uint8Array, dialect: Dialect, from: Place, firstLine: number): CsvRecord[] {
   const records: CsvRecord[] = [];
@@ -89,7 +97,7 @@ function checkNotSpaced(records: CsvRecord[]): void {
   const { line, cells } = records[1];
   throw new InputError(
     `Line ${line}: ${describe(cells[0])} may be ${words[0]} columns or one. ` +
-      'Pass --delimiter " " if spaces separate the columns, or else --delimiter ";".',
+      'Pass --delimiter " " if spaces separate the columns, or else pass --delimiter ";".',
   );
 }
 
@@ -110,11 +118,10 @@ export function findLayout(
   missing: ReadonlySet<string>,
 ): Layout {
   const { headerLine } = options;
-  const head = textOf(
-    bytes,
-    0,
-    Math.min(...["\n", "\r"].map((end) => pastLine(bytes, end, HEAD_BYTES))),
-  );
+  checkFormat(bytes);
+  const start = bytes.subarray(0, MAX_RECORD_BYTES);
+  const headEnd = Math.min(...["\n", "\r"].map((end) => pastLine(start, end, HEAD_BYTES)));
+  const head = new TextDecoder().decode(start.subarray(0, headEnd));
   const newline = head.includes("\r") && !head.replace(/"[^"]*"/g, "").includes("\n") ? "\r" : "\n";
   const declared = SEP_LINE.exec(head);
   const from = declared ? { start: pastLine(bytes, newline, 0), line: 2 } : { start: 0, line: 1 };
@@ -127,11 +134,7 @@ export function findLayout(
     throw new InputError(`Line ${headerLine} is blank or missing; expected the column names.`);
   }
   if (records.length === 0) throw new InputError("The file is empty.");
-  if (records[0].cells.some((cell) => cell.includes("\0"))) {
-    throw new InputError(
-      'The file holds NUL bytes, so it is not UTF-8 text. Save it as "CSV UTF-8".',
-    );
-  }
+  if (!options.delimiter && !declared && headerLine === undefined) checkNotProse(records);
 
   records.forEach(checkQuotes);
   if (!options.delimiter && !declared) checkNotSpaced(records);

@@ -1,16 +1,20 @@
 // Reads a CSV file as people save them. The command and the playground share it, so it uses no
 // Node built-ins.
-import { InputError, LimitError, plural, type OnProgress } from "../../internal.js";
-import { MISSING_WORDS, readNumber, unwrap, type Mark } from "./cell.js";
-import { ColumnReader, type Column } from "./column.js";
+import { formatCount, InputError, LimitError, plural, type OnProgress } from "../../internal.js";
+import { DASHES, MISSING_WORDS, NONE_WORDS, readNumber, unwrap, type Mark } from "./cell.js";
+import { ColumnReader, type Column, type Gaps } from "./column.js";
+import type { DateOrder } from "./date.js";
+import { MAX_FOOTNOTES, mayBeFootnote } from "./footnotes.js";
 import { findLayout, type Layout, type ReadOptions } from "./layout.js";
-import { checkQuotes, forEachRecord, pastLine, type CsvRecord } from "./records.js";
+import { checkQuotes, countLines, forEachRecord, type CsvRecord, type Place } from "./records.js";
+import { toUtf8 } from "./unpack.js";
 
 export interface Sheet {
   /** The whole file, from which rows are written back untouched. */
   readonly bytes: Uint8Array;
   readonly layout: Layout;
   readonly decimal: Mark;
+  readonly dateOrder?: DateOrder;
   readonly columns: Column[];
   readonly rows: number;
   /** For each data row, its place in `bytes`, its first line, and how many cells it has. */
@@ -20,24 +24,30 @@ export interface Sheet {
   readonly widths: Uint32Array;
   /** A last line that adds up the others, and so is not data. */
   readonly totalLine?: number;
+  /** The notes under the data. */
+  readonly footnotes: Place[];
 }
 
 const MAX_COLUMNS = 4096;
+const MAX_LINES = 100_000_000;
 const ROWS_PER_REPORT = 8192;
 const TOTAL_LABEL = /^(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計):?$/i;
 /** A total may be this far, relatively, from the sum of the rounded cells above it. */
 const TOTAL_TOLERANCE = 0.01;
 
-function countLines(bytes: Uint8Array, newline: string): number {
-  let count = 0;
-  for (let at = 0; at < bytes.length; at = pastLine(bytes, newline, at)) count++;
-  return count;
+function gapsOf({ na = [], dash }: ReadOptions): Gaps {
+  const given = na.map((word) => word.trim().toLowerCase());
+  return {
+    words: new Set([...MISSING_WORDS, ...given]),
+    levels: NONE_WORDS.filter((word) => !given.includes(word)),
+    sentinels: given.flatMap((word) => readNumber(word)?.value ?? []),
+    dash: dash ?? (given.some((word) => DASHES.includes(word)) ? "missing" : undefined),
+  };
 }
 
 function checkRecord(record: CsvRecord, layout: Layout): void {
   const { cells, line } = record;
   const { width, usualCells, header, delimiter } = layout;
-  checkQuotes(record);
   if (cells.length === width) return;
   // Only spare delimiters on most rows are harmless. On one row they mean that its cells moved.
   const spare = cells.length > width ? cells.slice(width) : header?.cells.slice(cells.length);
@@ -64,6 +74,29 @@ function isTotal({ cells }: CsvRecord, readers: ColumnReader[]): boolean {
   );
 }
 
+/** Adds the records, but holds back the last, which may be a total, and the notes under it. */
+function readBody(
+  bytes: Uint8Array,
+  layout: Layout,
+  add: (record: CsvRecord) => void,
+): { last: CsvRecord; footnotes: CsvRecord[] } {
+  const { width, body } = layout;
+  const held: CsvRecord[] = [];
+  let run = 0;
+  forEachRecord(bytes, layout, body, (record) => {
+    if (width > 1 && record.cells.length === 1 && record.cells[0] === "") return true;
+    checkQuotes(record);
+    const above = held.at(-1);
+    run = above && mayBeFootnote(record, above, run > 0, width) ? run + 1 : 0;
+    if (run === 0 || run > MAX_FOOTNOTES) held.splice(0).forEach(add);
+    held.push(record);
+    return true;
+  });
+  const [last, ...footnotes] = held;
+  if (!last) throw new InputError("The file has a header but no rows.");
+  return { last, footnotes };
+}
+
 /** Empty and repeated headings get their position, so that every column has a name of its own. */
 function namesOf(headings: string[]): string[] {
   return headings.map((heading, c) => {
@@ -74,28 +107,28 @@ function namesOf(headings: string[]): string[] {
 }
 
 export function readSheet(
-  bytes: Uint8Array,
+  file: Uint8Array,
   options: ReadOptions = {},
   onProgress?: OnProgress,
 ): Sheet {
-  const { na = [], decimal } = options;
-  const missing = new Set([...MISSING_WORDS, ...na.map((word) => word.trim().toLowerCase())]);
-  const sentinels = na.flatMap((word) => readNumber(word.trim())?.value ?? []);
-  const layout = findLayout(bytes, options, missing);
+  const { decimal, dateOrder } = options;
+  const bytes = toUtf8(file, options.encoding);
+  const gaps = gapsOf(options);
+  const layout = findLayout(bytes, options, gaps.words);
   const { header, width, delimiter } = layout;
   if (width > MAX_COLUMNS) {
     throw new LimitError(`The file has ${plural(width, "column")}; the limit is ${MAX_COLUMNS}.`);
   }
+  const lineCount = countLines(bytes, layout.newline);
+  if (lineCount > MAX_LINES) {
+    throw new LimitError(
+      `The file has ${plural(lineCount - 1, "line")}; the limit is ${formatCount(MAX_LINES)} rows. Split it into parts.`,
+    );
+  }
 
   const fewestCells = Math.max(1, Math.min(width, layout.usualCells));
-  const capacity = Math.min(
-    countLines(bytes, layout.newline),
-    Math.ceil(bytes.length / fewestCells),
-  );
-  const readers = Array.from(
-    { length: width },
-    () => new ColumnReader(capacity, missing, sentinels),
-  );
+  const capacity = Math.min(lineCount, Math.ceil(bytes.length / fewestCells));
+  const readers = Array.from({ length: width }, () => new ColumnReader(capacity, gaps));
   const [starts, ends, lines, widths] = Array.from({ length: 4 }, () => new Uint32Array(capacity));
   let rows = 0;
   const add = (record: CsvRecord): void => {
@@ -109,15 +142,7 @@ export function readSheet(
     if (++rows % ROWS_PER_REPORT === 0) onProgress?.(end, bytes.length);
   };
 
-  // Each record waits for the next, since the last may be a total.
-  let last: CsvRecord | undefined;
-  forEachRecord(bytes, layout, layout.body, (record) => {
-    if (width > 1 && record.cells.length === 1 && record.cells[0] === "") return true;
-    if (last) add(last);
-    last = record;
-    return true;
-  });
-  if (!last) throw new InputError("The file has a header but no rows.");
+  const { last, footnotes } = readBody(bytes, layout, add);
   const totalLine = rows > 1 && isTotal(last, readers) ? last.line : undefined;
   if (!totalLine) add(last);
 
@@ -128,5 +153,16 @@ export function readSheet(
   );
   const mark =
     decimal ?? columns.find((column) => column.mark)?.mark ?? (delimiter === ";" ? "," : ".");
-  return { bytes, layout, decimal: mark, columns, rows, starts, ends, lines, widths, totalLine };
+  const places = { starts, ends, lines, widths };
+  return {
+    bytes,
+    layout,
+    decimal: mark,
+    dateOrder,
+    columns,
+    rows,
+    ...places,
+    totalLine,
+    footnotes,
+  };
 }

@@ -25,7 +25,10 @@ export interface CsvRecord extends Place {
 const MAX_BYTES = 1_000_000_000;
 /** Text is made a block at a time, as a whole file of it can take twice the room of its bytes. */
 const BLOCK_BYTES = 1 << 18;
+export const MAX_RECORD_BYTES = 8_000_000;
 const QUOTE = '"'.charCodeAt(0);
+
+export const NOT_UTF8 = "The file is not UTF-8 text.";
 
 // A byte-order mark stays, to be written back.
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -41,13 +44,34 @@ export function textOf(bytes: Uint8Array, start: number, end: number): string {
   try {
     return decoder.decode(bytes.subarray(start, end));
   } catch (cause) {
-    throw new InputError('The file is not UTF-8 text. Save it as "CSV UTF-8".', { cause });
+    throw new InputError(
+      `${NOT_UTF8} If Excel on Windows saved it, pass --encoding windows-1252, or save it as "CSV UTF-8".`,
+      { cause },
+    );
   }
 }
 
 /** The position after the first `newline` from `start`, or else the end of the file. */
 export function pastLine(bytes: Uint8Array, newline: string, start: number): number {
   return bytes.indexOf(newline.charCodeAt(0), start) + 1 || bytes.length;
+}
+
+export function countLines(bytes: Uint8Array, newline: string): number {
+  const code = newline.charCodeAt(0);
+  let count = 1;
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === code) count++;
+  return count;
+}
+
+/** The end of the line that is `size` bytes on. */
+function endOfBlock(bytes: Uint8Array, newline: string, from: Place, size: number): number {
+  const reach = from.start + size + MAX_RECORD_BYTES;
+  const end = pastLine(bytes.subarray(0, reach), newline, from.start + size);
+  if (end < reach) return end;
+  const before = countLines(bytes.subarray(from.start, from.start + size), newline) - 1;
+  throw new LimitError(
+    `Line ${from.line + before} is longer than the limit of ${MAX_RECORD_BYTES / 1e6} MB for a row.`,
+  );
 }
 
 /** Visits the records that are not blank, until `visit` returns false. */
@@ -60,7 +84,8 @@ export function forEachRecord(
   let { start, line } = from;
   for (let size = BLOCK_BYTES; start < bytes.length;) {
     const blockStart = start;
-    const blockEnd = pastLine(bytes, newline, start + size);
+    const blockEnd = endOfBlock(bytes, newline, { start, line }, size);
+    const canGrow = blockEnd < bytes.length && size < MAX_RECORD_BYTES;
     const text = textOf(bytes, start, blockEnd);
     const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline });
     const hasQuotes = text.includes('"');
@@ -68,7 +93,8 @@ export function forEachRecord(
 
     for (let i = 0; i < data.length && start < blockEnd; i++) {
       // A quoted cell runs on into the next block, which will start with its record.
-      if (faults.get(i) === "MissingQuotes" && blockEnd < bytes.length) break;
+      if (faults.get(i) === "MissingQuotes" && (canGrow || (i > 0 && blockEnd < bytes.length)))
+        break;
       const cells = data[i];
       const lines = hasQuotes ? cells.join("").split(newline).length : 1;
       let end = start;

@@ -1,17 +1,14 @@
 // Writes rows back by copying their text, so every cell, quote and line ending stays as it was.
-import { unwrap } from "./cell.js";
+import type { OnProgress } from "../../internal.js";
 import type { Sheet } from "./read.js";
-import { splitRecord, textOf } from "./records.js";
+import { textOf } from "./records.js";
 
 /** Columns to append, by name. NaN is written as an empty cell. */
 export type Extras = Record<string, (row: number) => number | string>;
 
 const CHUNK_CHARACTERS = 1 << 16;
-
-/** The text of one row's cells. */
-export function cellsOf({ bytes, layout, starts, ends }: Sheet, row: number): string[] {
-  return splitRecord(textOf(bytes, starts[row], ends[row]), layout).map(unwrap);
-}
+/** An added sentence starts with a user's heading, which a spreadsheet must not run. */
+const FORMULA = /^[=+\-@]/;
 
 function unusedName(name: string, { columns }: Sheet): string {
   const taken = new Set(columns.map(({ heading }) => heading.toLowerCase()));
@@ -20,19 +17,22 @@ function unusedName(name: string, { columns }: Sheet): string {
   return candidate;
 }
 
-/** All that is above the data, then the rows that `keep` passes, in pieces of bounded size. */
+/** All that is above the data, the rows that `keep` passes, then the footnotes, in pieces of bounded size. */
 export function* writeRows(
   sheet: Sheet,
   keep: (row: number) => boolean,
   extras: Extras = {},
+  onProgress?: OnProgress,
 ): Generator<string> {
   const { bytes, layout, decimal, starts, ends, widths } = sheet;
   const { delimiter, header, body } = layout;
   const fullWidth = Math.max(layout.width, layout.usualCells);
   const format = (value: number | string): string => {
     if (Number.isNaN(value)) return "";
-    const cell = typeof value === "number" ? String(value).replace(".", decimal) : value;
-    return cell.includes(delimiter) ? `"${cell}"` : cell;
+    const isText = typeof value === "string";
+    const cell = isText ? value.replace(FORMULA, "'$&") : String(value).replace(".", decimal);
+    const needsQuotes = cell.includes(delimiter) || (isText && /["\r\n,;]/.test(cell));
+    return needsQuotes ? `"${cell.replaceAll('"', '""')}"` : cell;
   };
   const extend = (
     start: number,
@@ -62,6 +62,7 @@ export function* writeRows(
     if (chunk.length < CHUNK_CHARACTERS) continue;
     yield chunk;
     chunk = "";
+    onProgress?.(row, sheet.rows);
   }
-  yield chunk;
+  yield chunk + textOf(bytes, sheet.footnotes[0]?.start ?? bytes.length, bytes.length);
 }

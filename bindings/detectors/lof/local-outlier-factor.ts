@@ -120,6 +120,6 @@ export const lofMethod: SavedMethod<"localOutlierFactor", LofScorer> = {
   title: "Local Outlier Factor",
   arguments: ["matrix"],
   options: LOF_CHECKS,
-  command: { task: "detect", name: "lof" },
+  command: { task: "detect", name: "lof", options: { scale: true } },
   model: lofForm,
 };

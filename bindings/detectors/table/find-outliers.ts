@@ -100,5 +100,6 @@ export const tableMethod: SavedMethod<"findOutliers", TableScorer> = {
   title: "Outliers in a table",
   arguments: ["table"],
   options: CHECKS,
+  command: { task: "detect", name: "table" },
   model: tableForm,
 };
