@@ -8,7 +8,7 @@ export declare function measurePairs(
   count: i32,
   work: usize,
 ): bool;
-export declare function findRotation(work: usize, axes: i32, model: usize): f64;
+export declare function findRotation(work: usize, axes: i32, count: i32, model: usize): f64;
 export declare function completeTransform(work: usize, axes: i32, scale: f64, model: usize): void;
 export declare function residuals(
   model: usize,

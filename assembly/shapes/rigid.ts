@@ -15,7 +15,7 @@ export function fit(
 ): i32 {
   const axes = cols >> 1;
   if (!measurePairs(data, stride, cols, rows, count, work)) return 0;
-  if (findRotation(work, axes, model) == 0.0) return 0;
+  if (findRotation(work, axes, count, model) == 0.0) return 0;
   completeTransform(work, axes, 1.0, model);
   return 1;
 }

@@ -18,7 +18,7 @@ export function fit(
 ): i32 {
   const axes = cols >> 1;
   if (!measurePairs(data, stride, cols, rows, count, work)) return 0;
-  const agreement = findRotation(work, axes, model);
+  const agreement = findRotation(work, axes, count, model);
   if (agreement == 0.0) return 0;
   let squares = 0.0;
   for (let c = 0; c < axes; c++) squares += getF64(work + MATRIX, c * cols + c);

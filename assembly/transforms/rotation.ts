@@ -4,6 +4,8 @@ import { MATRIX, MATRIX_BYTES, SPARE, VECTOR } from "../shapes/support/work";
 
 /** Under this gap between eigenvalues the points lie along a line, and may spin about it. */
 const MIN_GAP = 1e-12;
+/** Under this share of the moments' squares, their cofactors leave a rotation too few digits. */
+const THIN = 1e-6;
 
 /** The sum of the first set's coordinate `from` times the second's `to`. */
 function moment(work: usize, axes: i32, from: i32, to: i32): f64 {
@@ -19,6 +21,41 @@ function findPlaneRotation(work: usize, model: usize): f64 {
   setF64(model, 3, sin / length);
   setF64(model, 4, cos / length);
   return length;
+}
+
+/**
+ * Markley's formula (1993) needs no iteration for three pairs, whose moments B have rank 2. With C their
+ * cofactors, it is ((|C| + |B|²) B + λ C − B Bᵀ B) / (λ |C|), where λ² = |B|² + 2 |C|. Returns λ, or 0.
+ */
+function findTriangleRotation(work: usize, model: usize): f64 {
+  let squares = 0.0;
+  let cofactors = 0.0;
+  for (let r = 0, s = 1, t = 2; r < 3; r++, s = t, t = r - 1) {
+    for (let c = 0, d = 1, e = 2; c < 3; c++, d = e, e = c - 1) {
+      const cofactor =
+        moment(work, 3, d, s) * moment(work, 3, e, t) -
+        moment(work, 3, e, s) * moment(work, 3, d, t);
+      setF64(model, 4 * r + c, cofactor);
+      cofactors += cofactor * cofactor;
+      squares += moment(work, 3, c, r) * moment(work, 3, c, r);
+    }
+  }
+  const area = sqrt(cofactors);
+  if (!(area > THIN * squares)) return 0.0;
+  const agreement = sqrt(squares + 2.0 * area);
+  const inverse = 1.0 / (agreement * area);
+  for (let c = 0; c < 3; c++) {
+    for (let r = 0; r < 3; r++) {
+      let sum = (area + squares) * moment(work, 3, c, r) + agreement * getF64(model, 4 * r + c);
+      for (let k = 0; k < 3; k++) {
+        let overlap = 0.0;
+        for (let s = 0; s < 3; s++) overlap += moment(work, 3, k, s) * moment(work, 3, c, s);
+        sum -= moment(work, 3, k, r) * overlap;
+      }
+      setF64(model, 4 * r + c, sum * inverse);
+    }
+  }
+  return agreement;
 }
 
 /** Horn's unit quaternion (1987), which cannot stand for a reflection. His matrix is negated here. */
@@ -55,6 +92,8 @@ function findSpaceRotation(work: usize, model: usize): f64 {
  * Writes the rotation that best turns the first set of measured pairs onto the second, as the model's
  * linear part. Returns the sum of their dot products once turned, or 0 if no one rotation is best.
  */
-export function findRotation(work: usize, axes: i32, model: usize): f64 {
-  return axes == 2 ? findPlaneRotation(work, model) : findSpaceRotation(work, model);
+export function findRotation(work: usize, axes: i32, count: i32, model: usize): f64 {
+  if (axes == 2) return findPlaneRotation(work, model);
+  const agreement = count == 3 ? findTriangleRotation(work, model) : 0.0;
+  return agreement > 0.0 ? agreement : findSpaceRotation(work, model);
 }

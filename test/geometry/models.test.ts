@@ -28,6 +28,18 @@ const determinant = ([a, b, c]) =>
     : a[0] * b[1] - a[1] * b[0];
 
 describe("transforms", () => {
+  test("three pairs give the rotation that they give when repeated, however thin their triangle", () => {
+    const random = seeded(1);
+    for (const width of [1, 1, 1, 0.1, 0.01, 1e-3, 1e-4]) {
+      const pairs = random
+        .normalRows(3, 6)
+        .map((row) => row.map((x, c) => (c % 3 ? width * x : x)));
+      for (const model of [rigidModel, similarityModel]) {
+        expectClose(model.fit(pairs).matrix, model.fit([...pairs, ...pairs]).matrix, 1e-7);
+      }
+    }
+  });
+
   test.each([2, 3])("in %i-D, only an affine map mirrors", (axes) => {
     const random = seeded(axes);
     for (const rows of [axes + 1, 5, 50]) {
