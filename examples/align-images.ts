@@ -10,7 +10,7 @@ const fit = ransac(matches, similarityModel, { threshold: 3, quality: scores });
 const [a, c, e, b, d, f] = fit.params.matrix;
 console.log(`${matches.rows - fit.outliers.length} of ${matches.rows} matches agree`);
 console.log(`Turned by ${((Math.atan2(b, a) * 180) / Math.PI).toFixed(1)} degrees`);
-console.log(`To lay the first over the second: transform: matrix(${[a, b, c, d, e, f]})`);
+console.log(`CSS for the first: transform-origin: 0 0; transform: matrix(${[a, b, c, d, e, f]})`);
 
 const { data } = transformPoints(invertTransform(fit.params), [{ x: 320, y: 240 }]);
 console.log(`The second's centre is at ${data.map(Math.round).join(", ")} in the first`);

@@ -78,7 +78,6 @@ const specs = {
   matches: plot.matchPlot(
     matches,
     inlier.ransac(matches, inlier.similarityModel, { threshold: 3 }),
-    { maxOutliers: 100 },
   ),
   hypotheses: plot.hypothesisPlot(lines),
   predictions: plot.predictionPlot(

@@ -1,10 +1,13 @@
 import { fundamentalModel, homographyModel, ransac, type Homography } from "inlier";
 import type { ImagePairs, Trial, Workload } from "../support/workload.js";
 
-/** In pixels. `tolerance` is the mean distance that the check points may lie from their models. */
+/**
+ * In pixels. `tolerance` is the mean distance that the check points may lie from their models. One
+ * small pair moves a single run's fundamental mean by a pixel: image-pairs.ts averages many.
+ */
 const TASKS = {
   homography: { model: homographyModel, threshold: 3, tolerance: 1.9 },
-  fundamental: { model: fundamentalModel, threshold: 1, tolerance: 2.7 },
+  fundamental: { model: fundamentalModel, threshold: 1, tolerance: 3 },
 };
 const MATRIX_VALUES = 9;
 

@@ -19,7 +19,7 @@ const GUTTER = 56;
 const FOOTER = 36;
 const TICKS = 4;
 /** Lines crowd a picture sooner than points do. */
-const LINES = 400;
+const MAX_LINES = { inliers: 400, outliers: 100 };
 
 interface Place {
   x: number;
@@ -74,7 +74,12 @@ export function matchPlot(
   const { columns } = readPoints(matches, 4, 6);
   const isFlat = columns.length === 4;
   const { xLabel = "From", yLabel = "To", yAxis = isFlat ? "down" : "up" } = options;
-  const { width = WIDTH, height = HEIGHT, maxInliers = LINES, maxOutliers = LINES } = options;
+  const {
+    width = WIDTH,
+    height = HEIGHT,
+    maxInliers = MAX_LINES.inliers,
+    maxOutliers = MAX_LINES.outliers,
+  } = options;
   const { rows, points, styles, notes } = makeCloud(columns, result, {
     ...options,
     maxInliers,
@@ -104,7 +109,7 @@ export function matchPlot(
         const [from, to] = frames.map((frame) => frame.place(row));
         return { ...from, x2: to.x, y2: to.y };
       });
-    const opacity = name === OUTLIER.name ? 0.15 : 0.45;
+    const opacity = name === OUTLIER.name ? 0.2 : 0.6;
     return values.length > 0
       ? [{ data: { values }, mark: { type: "rule", color, opacity }, encoding: spanning }]
       : [];
