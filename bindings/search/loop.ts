@@ -142,12 +142,14 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
     if (patience !== undefined && needed > maxTrials && best.support > 0.5) needed = patience;
   };
 
-  const optimised = (models: readonly H[] = []): Candidate<H>[] =>
-    models.flatMap((model) => {
-      const start = challenge(estimator, model, 0);
-      return start ? optimiseLocally(estimator, start, effort) : [];
-    });
-  optimised(options.starts).forEach(keepIfBest);
+  const optimised = (model: H): Candidate<H> | null => {
+    const start = challenge(estimator, model, 0);
+    return start && optimiseLocally(estimator, start, effort);
+  };
+  for (const model of options.starts ?? []) {
+    const start = optimised(model);
+    if (start) keepIfBest(start);
+  }
 
   // A sample that gives no model adds confidence only if its outliers were the cause.
   let trials = 0;
@@ -184,8 +186,9 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   const confidenceReached = confidenceAfter(credit(), best.support, estimator);
   best = resample(estimator, best, effort);
   // Not by gain: a model that its inliers leave undetermined spends that freedom on their noise.
-  for (const rival of optimised(estimator.rivals?.(best.model))) {
-    if (rival.support > best.support) best = rival;
+  for (const model of estimator.rivals?.(best.model) ?? []) {
+    const rival = optimised(model);
+    if (rival && rival.support > best.support) best = rival;
   }
   return { best, trials, confidenceReached };
 }
