@@ -1,4 +1,5 @@
 export * from "./arithmetic";
+export * from "./band";
 export * from "./cycles";
 export * from "./grid";
 export * from "./knots";

@@ -1,9 +1,9 @@
 // From a fit to each row's score and band.
-import { fitTail, sortedSample, surpriseOf, valueAt, type Tail } from "../stats/tail.js";
+import { fitTail, sortedSample, valueAt, type Tail } from "../stats/tail.js";
 import { withScratch, type Pointer } from "../wasm/scratch.js";
-import { outwards, type Direction } from "./direction.js";
+import type { Direction } from "./direction.js";
 import { evenOutNoise, type NoiseLayout } from "./noise.js";
-import { roundingAround, roundingStep, snapToPile } from "./ties.js";
+import { LAST_PLACES, roundingAround, roundingStep, snapToPile } from "./ties.js";
 import type { Timeline } from "./timeline.js";
 import type { Fit } from "./trend.js";
 
@@ -90,29 +90,21 @@ export function bandOf(
   const halfStep = roundingStep(line) / 2;
   snapToPile(line, fit.expected);
   withScratch(() => {
-    const [errors, fitted] = [
-      line.subtract(line.values, fit.expected, band.scores),
-      fit.expected,
-    ].map((p) => line.view(p));
-    for (let row = 0; row < errors.length; row++) {
-      if (Math.abs(errors[row]) <= roundingAround(line, fitted[row])) errors[row] = 0;
-    }
-    const factors = evenOutNoise(line, band.scores, fit.expected, layout);
+    const { kernels, scratch, rows } = line;
+    const { expected, slack } = fit;
+    const floor = roundingAround(line, 0);
+    kernels.findErrors(line.values, expected, rows, LAST_PLACES, floor, band.scores);
+    const scales = evenOutNoise(line, band.scores, expected, layout);
     const tail = tailOf(line, band.scores, layout.blockRows > 0);
-    const low = direction === "up" ? -Infinity : valueAt(tail, -threshold) || 0;
-    const high = direction === "down" ? Infinity : valueAt(tail, threshold) || 0;
-    const [slack, scales] = [line.view(fit.slack), line.view(factors)];
-    const { expected, lower, upper, scores } = viewsOf(line, band);
-    for (let row = 0; row < scores.length; row++) {
-      // Whatever the tail says, σ is no less than the fit's slack or the values' rounding.
-      const least = Math.max(slack[row], halfStep, roundingAround(line, expected[row]));
-      const scale = scales[row];
-      const error = scores[row];
-      lower[row] = expected[row] + Math.min(low * scale, -least * threshold);
-      upper[row] = expected[row] + Math.max(high * scale, least * threshold);
-      const size = outwards(error, direction);
-      const surprise = size && Math.max(Math.sign(error) * surpriseOf(tail, error), 0);
-      scores[row] = Math.min(surprise, (size * scale) / least, Number.MAX_VALUE);
+    // Whatever the tail says, σ is no less than the fit's slack or the values' rounding.
+    kernels.raiseSlack(slack, expected, rows, LAST_PLACES, floor, halfStep);
+    const { center, low, high } = tail;
+    const curves = scratch.pushNumbers([center, low.scale, low.growth, high.scale, high.growth]);
+    const ignored = { both: 0, up: -1, down: 1 }[direction];
+    kernels.scoreErrors(band.scores, scales, slack, rows, curves, ignored);
+    for (const [sign, side] of [[1, band.upper], [-1, band.lower]]) {
+      const reach = sign === ignored ? sign * Infinity : valueAt(tail, sign * threshold) || 0;
+      kernels.bandSide(expected, scales, slack, rows, reach, sign * threshold, side);
     }
   });
   return band;

@@ -72,21 +72,14 @@ function levelsOf(line: Timeline, residuals: Pointer, expected: Pointer): Contex
   const sign = line.scratch.getF64(line.values) < 0 ? -1 : 1;
   const sample = sampleOf(line.rows, (row) => sign * fitted[row]).sort();
   const size = Math.max(ROWS_PER_SPREAD, Math.ceil(sample.length / MOST_LEVELS));
-  const edges = new Float64Array(MOST_LEVELS).fill(Infinity);
-  let count = 1;
+  const edges: number[] = [];
   for (let from = 0, to = size; to + size <= sample.length; to++) {
     if (to - from < size || sample[to] - sample[from] <= noise) continue;
-    edges[count++] = sample[(from = to)];
+    edges.push(sample[(from = to)]);
   }
-  return new Contexts(line, count, (ids) => {
-    const [levels, out] = [line.view(expected), line.view(ids)];
-    for (let row = 0; row < out.length; row++) {
-      let id = 0;
-      for (let half = MOST_LEVELS >> 1; half > 0; half >>= 1)
-        id += +(edges[id + half] <= sign * levels[row]) * half;
-      out[row] = id;
-    }
-  });
+  return new Contexts(line, edges.length + 1, (ids) =>
+    line.kernels.findLevel(expected, line.rows, sign, line.scratch.pushNumbers(edges), edges.length, ids),
+  );
 }
 
 function blocksOf(line: Timeline, size: number): Contexts {
@@ -116,15 +109,8 @@ export function evenOutNoise(
 ): Pointer {
   const scales = line.reserve();
   line.view(scales).fill(1);
-  const divide = (each: Contexts, factors: Float64Array): void => {
-    const [errors, out] = [line.view(residuals), line.view(scales)];
-    each.forEach((order, start, end, c) => {
-      for (let i = start; i < end && factors[c] !== 1; i++) {
-        errors[order[i]] /= factors[c];
-        out[order[i]] *= factors[c];
-      }
-    });
-  };
+  const divide = ({ order, starts, count }: Contexts, factors: Float64Array): void =>
+    line.kernels.divideRuns(order, starts, count, line.scratch.push(factors), residuals, scales);
   for (const each of groups ? [groups, ...phases] : phases)
     divide(each, factorsOf(each, residuals));
   // Time comes before the level: in a noisy stretch the fit strays too, which would pass for an

@@ -3,7 +3,7 @@ import type { Pointer } from "../wasm/scratch.js";
 import { sampleOf, type Timeline } from "./timeline.js";
 
 /** A fit's round-off, as a share of the largest term in it. */
-const LAST_PLACES = 256 * Number.EPSILON;
+export const LAST_PLACES = 256 * Number.EPSILON;
 /**
  * Jumps of one size show a grid if this share of the rows make them, or this many on three levels.
  */

@@ -1,6 +1,7 @@
 // Each kernel beside a plain oracle.
 import { describe, expect, test } from "vitest";
 import { smoothWork } from "../../bindings/series/trend.js";
+import { surpriseOf } from "../../bindings/stats/tail.js";
 import { SERIES } from "../../bindings/wasm/generated/series.js";
 import { withScratch } from "../../bindings/wasm/scratch.js";
 import { distance, plainMedian } from "../detectors/oracles.js";
@@ -193,6 +194,51 @@ describe.each(EDGE_SIZES.filter((rows) => rows < 600))("on %i rows", (rows) => {
     const curve = (time) => 5 + (blocks > 1) * time - (blocks > 3) * time * time;
     k.joinKnots(k.put(k.read(middles, blocks).map(curve)), middles, blocks, times, rows, out);
     expectClose(k.read(out, rows), range(rows, curve));
+  });
+
+  kernelTest("errors, levels and noise factors", (k) => {
+    const fitted = values.map((value, i) => value + [0, 0.01, -5][i % 3]);
+    const roundOff = (i) => 0.001 * Math.abs(fitted[i]) + 0.002;
+    const out = k.room(rows);
+    k.findErrors(k.put(values), k.put(fitted), rows, 0.001, 0.002, out);
+    const errors = values.map((value, i) => value - fitted[i]);
+    expect(k.read(out, rows)).toEqual(errors.map((e, i) => (Math.abs(e) > roundOff(i) ? e : 0)));
+    const slack = k.put(errors);
+    k.raiseSlack(slack, k.put(fitted), rows, 0.001, 0.002, 0.005);
+    expect(k.read(slack, rows)).toEqual(errors.map((e, i) => Math.max(e, roundOff(i), 0.005)));
+
+    const edges = sorted(values.slice(0, 5).map((value) => -value));
+    k.findLevel(k.put(values), rows, -1, k.put(edges), edges.length, out);
+    const levels = values.map((value) => edges.filter((edge) => edge <= -value).length);
+    expect(k.read(out, rows)).toEqual(levels);
+
+    const factors = [2, 1, 0.5, 3, 1, 7];
+    const [starts, order, divided, scales] = [k.room(7), k.room(rows), k.put(values), k.put(fitted)];
+    k.sortIntoRuns(out, rows, 6, starts, order);
+    k.divideRuns(order, starts, 6, k.put(factors), divided, scales);
+    expect(k.read(divided, rows)).toEqual(values.map((value, i) => value / factors[levels[i]]));
+    expect(k.read(scales, rows)).toEqual(fitted.map((value, i) => value * factors[levels[i]]));
+  });
+
+  kernelTest("the band and the scores", (k) => {
+    const errors = range(rows, (i) => (i % 5 ? 9 * Math.sin(i * i) : 0));
+    const [scales, slack] = [range(rows, (i) => 1 + (i % 3)), range(rows, (i) => 0.1 + (i % 7))];
+    const out = k.room(rows);
+    for (const [reach, cut] of [[4, 2], [-4, -2], [-1, 2], [-Infinity, -2]]) {
+      k.bandSide(k.put(values), k.put(scales), k.put(slack), rows, reach, cut, out);
+      const further = cut > 0 ? Math.max : Math.min;
+      expect(k.read(out, rows)).toEqual(values.map((value, i) => value + further(reach * scales[i], cut * slack[i])));
+    }
+    for (const [ignored, scale] of [[0, 2], [1, 2], [-1, 2], [0, 0]]) {
+      const tail = { center: 0.5, low: { scale, growth: 0.1 }, high: { scale: 1, growth: 0.7 } };
+      const scores = k.put(errors);
+      k.scoreErrors(scores, k.put(scales), k.put(slack), rows, k.put([0.5, scale, 0.1, 1, 0.7]), ignored);
+      const scoreOf = (error, i) =>
+        error === 0 || Math.sign(error) === ignored
+          ? 0
+          : clamp(Math.sign(error) * surpriseOf(tail, error), 0, (Math.abs(error) * scales[i]) / slack[i]);
+      expectClose(k.read(scores, rows), errors.map(scoreOf));
+    }
   });
 
   kernelTest("the grid", (k) => {
