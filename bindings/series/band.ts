@@ -1,5 +1,6 @@
 // From a fit to each row's score and band.
 import { fitTail, sortedSample, valueAt, type Tail } from "../stats/tail.js";
+import { log } from "../wasm/math.js";
 import { withScratch, type Pointer } from "../wasm/scratch.js";
 import type { Direction } from "./direction.js";
 import { evenOutNoise, type NoiseLayout } from "./noise.js";
@@ -32,11 +33,10 @@ const OUTER_SHARE = 0.05;
  * A level that more of a series keeps returning to is part of it, as on a coarse and jittery gauge.
  */
 const LARGEST_GROUP = 0.125;
-/** In up to so many rows, sides whose spreads are within this factor count as alike. */
+/** In up to so many rows, sides count as alike if their spreads differ by no more than chance. */
 const FEW_ROWS = 200;
-const ALIKE = 2;
-/** A second look at each row is a second chance of a false alarm, so it must be this much surer. */
-const STRICTER = 1.25;
+/** That is, in the logarithm of their ratio, by this over the root of the rows. */
+const ALIKE = 5;
 
 /**
  * An incident is one event, however many rows it has. Left whole, a few long ones would pass for a
@@ -59,7 +59,8 @@ function withSidesPooled(sample: Float64Array): Float64Array {
   const outer = Math.floor(sample.length / 8);
   const center = (sample[(sample.length - 1) >> 1] + sample[sample.length >> 1]) / 2;
   const ratio = (sample[sample.length - 1 - outer] - center) / (center - sample[outer]);
-  if (sample.length > FEW_ROWS || !(ratio < ALIKE && ratio > 1 / ALIKE)) return sample;
+  const isAlike = Math.abs(log(ratio)) < ALIKE / Math.sqrt(sample.length);
+  if (sample.length > FEW_ROWS || !isAlike) return sample;
   return Float64Array.of(...sample, ...sample.map((error) => -error)).sort();
 }
 
@@ -71,7 +72,9 @@ function tailOf(line: Timeline, errors: Pointer, isOrdered: boolean): Tail {
   const isExact =
     inexact <= Math.max(RARE_SHARE * sample.length, RARE_ROWS) && 2 * inexact < sample.length;
   if (isExact) return fitTail(Float64Array.of(0));
-  return fitTail(withSidesPooled(sample), isOrdered ? LARGEST_GROUP : undefined);
+  // The largest error is the first to be judged, and among few it would set its own limit.
+  const others = -sample[0] > sample[sample.length - 1] ? sample.subarray(1) : sample.subarray(0, -1);
+  return fitTail(withSidesPooled(others.length > 2 ? others : sample), isOrdered ? LARGEST_GROUP : undefined);
 }
 
 /** Takes over the fit's memory. */
@@ -131,12 +134,12 @@ export function narrowBand(
   withScratch(() => {
     const close = viewsOf(
       line,
-      bandOf(line, fit, layout, { ...cut, threshold: STRICTER * cut.threshold }),
+      bandOf(line, fit, layout, cut),
     );
     const { expected, lower, upper, scores } = viewsOf(line, band);
     for (let row = 0; row < scores.length; row++) {
       if (scores[row] > cut.threshold) continue;
-      scores[row] = Math.max(scores[row], close.scores[row] / STRICTER);
+      scores[row] = Math.max(scores[row], close.scores[row]);
       // A row that only the closer fit flags may leave the two bands nothing in common.
       const isApart = close.lower[row] > upper[row] || close.upper[row] < lower[row];
       lower[row] = isApart ? close.lower[row] : Math.max(lower[row], close.lower[row]);

@@ -53,9 +53,6 @@ export function partsOfCycle(steps: number, rows: number): number {
  */
 export const SPREAD_SHARE = 0.75;
 
-/** With fewer rows, a context that is fitted well may be so by chance. */
-export const LEAST_CONTEXT_ROWS = 8;
-
 export interface Spreads {
   readonly counts: Float64Array;
   readonly spreads: Float64Array;

@@ -1,6 +1,6 @@
 // What to expect of each row: a trend, and an offset for each context that the row is in.
 import { withScratch, type Pointer } from "../wasm/scratch.js";
-import { LEAST_CONTEXT_ROWS, SPREAD_SHARE, type Contexts } from "./contexts.js";
+import type { Contexts } from "./contexts.js";
 import type { Timeline } from "./timeline.js";
 import {
   chooseReach,
@@ -34,7 +34,8 @@ export interface Expectation extends Fit {
 
 /** A change that lasts longer than the reach is a step. A shorter one is an incident. */
 const SLOW_REACH = 32;
-const CLOSE_REACHES = [12, 4];
+/** A series that wanders is followed this closely too. */
+const CLOSE_REACH = 3;
 /** A season that changes is followed over this many cycles to each side. */
 const CYCLES_REACH = 4;
 /** A context ignores the trend if that halves its errors, as a solar panel's nights do. */
@@ -56,10 +57,7 @@ function allowChange(line: Timeline, season: Season, target: Pointer, offsets: P
   });
 }
 
-/**
- * In each context where `other` cuts the errors to `share`, or fits most rows exactly, `fit` gives
- * way.
- */
+/** In each context where `other` cuts the errors to `share`, `fit` gives way. */
 function preferWhereBetter(
   line: Timeline,
   contexts: Contexts,
@@ -73,9 +71,7 @@ function preferWhereBetter(
   for (const key of ["expected", "slack"] as const) {
     const [from, to] = [line.view(other[key]), line.view(fit[key])];
     contexts.forEach((order, start, end, context) => {
-      const isExact = theirs.counts[context] < (1 - SPREAD_SHARE) * (end - start);
-      const isBetter = isExact || theirs.spreads[context] < share * ours.spreads[context];
-      if (!isBetter || end - start < LEAST_CONTEXT_ROWS) return;
+      if (!(theirs.spreads[context] < share * ours.spreads[context])) return;
       for (let i = start; i < end; i++) to[order[i]] = from[order[i]];
     });
   }
@@ -150,11 +146,8 @@ export function expectationOf(line: Timeline, layout: Layout): Expectation {
   };
   follow(reach, fit);
   if (layout.reach === undefined) {
-    const best = chooseReach(scratch, points, [
-      reach,
-      ...CLOSE_REACHES.filter((each) => each < reach),
-    ]);
-    return best < reach ? { ...fit, close: follow(best, reserveFit(scratch, rows)) } : fit;
+    const wanders = reach > CLOSE_REACH && chooseReach(scratch, points, [reach, CLOSE_REACH]) < reach;
+    return wanders ? { ...fit, close: follow(CLOSE_REACH, reserveFit(scratch, rows)) } : fit;
   }
   if (!groups) return fit;
   // Groups may share no trend, as when each is a sensor of its own.

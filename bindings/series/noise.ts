@@ -2,7 +2,7 @@
 // the seasons, its stretch of time and its level.
 import { exp, log } from "../wasm/math.js";
 import { withScratch, type Pointer } from "../wasm/scratch.js";
-import { Contexts, LEAST_CONTEXT_ROWS, SPREAD_SHARE, type Spreads } from "./contexts.js";
+import { Contexts, SPREAD_SHARE, type Spreads } from "./contexts.js";
 import { sampleOf, type Timeline } from "./timeline.js";
 
 /** The variance of a spread's logarithm, times the rows that it is taken on. */
@@ -34,16 +34,17 @@ function shrink({ spreads, counts }: Spreads): Float64Array {
 }
 
 /**
- * A context that is fitted exactly, like a solar panel's night, is as quiet as the quietest other.
+ * In a context that is mostly fitted exactly, like a solar panel's night, an error is no noise. It
+ * counts as quiet as the quietest other.
  */
 function factorsOf(contexts: Contexts, residuals: Pointer): Float64Array {
-  const measured = contexts.spreads(residuals);
-  const factors = shrink(measured);
-  const least = factors.reduce((a, b) => Math.min(a, b));
+  const { counts, spreads } = contexts.spreads(residuals);
   contexts.forEach((_, start, end, c) => {
-    if (measured.counts[c] <= 2 && end - start >= LEAST_CONTEXT_ROWS) factors[c] = least;
+    if (counts[c] < (1 - SPREAD_SHARE) * (end - start)) spreads[c] = 0;
   });
-  return factors;
+  const factors = shrink({ counts, spreads });
+  const least = factors.reduce((a, b) => Math.min(a, b));
+  return factors.map((factor, c) => (spreads[c] > 0 ? factor : least));
 }
 
 /** The running median of the blocks' spreads. A block beside a change takes the noisier side's. */
@@ -61,20 +62,16 @@ function lasting({ spreads, counts }: Spreads): Spreads {
   };
 }
 
-/**
- * Levels of about equal rows. Any that are closer than the noise are one: they differ by chance.
- */
-function levelsOf(line: Timeline, residuals: Pointer, expected: Pointer): Contexts {
-  const [errors, fitted] = [line.view(residuals), line.view(expected)];
-  const sizes = sampleOf(line.rows, (row) => Math.abs(errors[row])).sort();
-  const noise = sizes[Math.floor(SPREAD_SHARE * sizes.length)];
+/** Levels of about equal rows. */
+function levelsOf(line: Timeline, expected: Pointer): Contexts {
+  const fitted = line.view(expected);
   // Counted from the first row's side of the median, so that negating the series changes nothing.
   const sign = line.scratch.getF64(line.values) < 0 ? -1 : 1;
   const sample = sampleOf(line.rows, (row) => sign * fitted[row]).sort();
   const size = Math.max(ROWS_PER_SPREAD, Math.ceil(sample.length / MOST_LEVELS));
   const edges: number[] = [];
   for (let from = 0, to = size; to + size <= sample.length; to++) {
-    if (to - from < size || sample[to] - sample[from] <= noise) continue;
+    if (to - from < size || sample[to] === sample[from]) continue;
     edges.push(sample[(from = to)]);
   }
   return new Contexts(line, edges.length + 1, (ids) =>
@@ -120,8 +117,8 @@ export function evenOutNoise(
     if (blocks) divide(blocks, shrink(lasting(blocks.spreads(residuals))));
   });
   withScratch(() => {
-    const levels = levelsOf(line, residuals, expected);
-    divide(levels, shrink(levels.spreads(residuals)));
+    const levels = levelsOf(line, expected);
+    divide(levels, factorsOf(levels, residuals));
   });
   return scales;
 }

@@ -1,7 +1,7 @@
 // contextualOutliers: the shape and the size of the noise.
 import { sweep, type Family } from "../family.js";
 import { CLEAN, range, repeated } from "../parts.js";
-import { contextual, keysOf, NOISES, USUAL, wave } from "./parts.js";
+import { contextual, EXACT, keysOf, NOISES, rowsFrom, USUAL, wave } from "./parts.js";
 
 export const noiseFamilies: Family[] = [
   {
@@ -16,7 +16,7 @@ export const noiseFamilies: Family[] = [
   },
   {
     name: "A short series",
-    limits: { falseAlarms: 0.02, misses: 0.4 },
+    limits: { falseAlarms: 0.02, misses: 0.15 },
     points: sweep({ rows: [25, 40] }, ({ rows }, { normal }) =>
       repeated(30, () =>
         contextual(
@@ -165,6 +165,49 @@ export const noiseFamilies: Family[] = [
           { groups, window: trend === "none" ? undefined : 21 },
         );
       },
+    ),
+  },
+  {
+    name: "A small fault at night, between days that differ",
+    limits: { falseAlarms: 0.015, misses: 0.1 },
+    points: sweep({ dark: [0, 0.1] }, ({ dark } , { normal, uniform }) => {
+      const days = range(30, () => uniform(0.3, 1));
+      const output = range(720, (i) =>
+        i % 24 < 4 || i % 24 > 20 ? normal(dark) : 100 * days[Math.floor(i / 24)] * wave((i % 24) - 3, 36) + normal(1),
+      );
+      const fault = dark ? 2 : 20;
+      return contextual(output, { 121: fault, 266: fault, 407: fault, 552: fault });
+    }),
+  },
+  {
+    name: "Rows just after the noise grows",
+    limits: { falseAlarms: 0.03, misses: 0 },
+    points: sweep({ from: [493, 505] }, ({ from }, { normal }) =>
+      repeated(4, () => ({
+        ...contextual(range(1000, (i) => normal(i < from ? 1 : 10)), {}, { period: "none" }),
+        unsure: [...rowsFrom(0, from), ...rowsFrom(from + 20, 1000)],
+      })),
+    ),
+  },
+  {
+    name: "Skewed noise in a few rows, and a fault on its short side",
+    limits: { falseAlarms: 0.01, misses: 0.3 },
+    points: sweep({ rows: [100, 200] }, ({ rows }, random) =>
+      repeated(10, () => contextual(range(rows, () => NOISES.lognormal(random)).with(37, 1), { 37: -6 })),
+    ),
+  },
+  {
+    name: "Dry days and wet ones",
+    limits: { falseAlarms: 0.01, misses: 0 },
+    points: sweep({ dry: [0.5, 0.7], swing: [0, 0.3] }, ({ dry, swing }, { uniform }) =>
+      contextual(range(1500, (i) => (uniform() < dry + swing * wave(i, 365) ? 0 : -5 * Math.log(1 - uniform()))), { 700: 200 }),
+    ),
+  },
+  {
+    name: "A quiet gauge that seldom moves",
+    limits: EXACT,
+    points: sweep({ noise: [0, 0.03] }, ({ noise }, { normal }) =>
+      contextual(range(3000, (i) => Math.round(3 * Math.sin(i / 400) + normal(noise))), { 370: 10 }),
     ),
   },
 ];

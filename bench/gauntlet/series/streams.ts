@@ -2,7 +2,7 @@
 import { createMonitor } from "inlier";
 import type { Draws } from "../../support/draws.js";
 import { sweep, type Family, type Trial } from "../family.js";
-import { range } from "../parts.js";
+import { range, repeated } from "../parts.js";
 import { keysOf, NOISES, rowsFrom, spoil, wave } from "./parts.js";
 
 const WARM_UP = 750;
@@ -103,6 +103,31 @@ export const streamFamilies: Family[] = [
         interval,
         96,
       ),
+    ),
+  },
+  {
+    name: "Gaussian noise, just after the warm-up",
+    limits: { falseAlarms: 0.00003, misses: 0 },
+    points: sweep({ interval: INTERVALS }, ({ interval }, { normal }) =>
+      repeated(100, () => ({ ...monitor(range(400, () => normal()), [], interval), unsure: [] })),
+    ),
+  },
+  {
+    name: "Skewed noise, just after the warm-up",
+    limits: { falseAlarms: 0.001, misses: 0 },
+    points: sweep({ interval: INTERVALS }, ({ interval }, random) =>
+      repeated(40, () => ({ ...monitor(range(500, () => NOISES.lognormal(random)), [], interval), unsure: [] })),
+    ),
+  },
+  {
+    name: "A small fault on a wave whose period is no whole number",
+    limits: { falseAlarms: 0.001, misses: 0.05 },
+    points: sweep({ period: [20.3, 50.27] }, ({ period }, { normal, uniform }) =>
+      repeated(8, () => {
+        const row = Math.floor(uniform(1200, 3000));
+        const values = range(3000, (i) => 50 * wave(i, period) + normal());
+        return monitor(spoil(values, { [row]: 15 }), [row], "none");
+      }),
     ),
   },
 ];
