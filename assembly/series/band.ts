@@ -41,7 +41,14 @@ export function raiseSlack(
 }
 
 /** How many of the ascending `edges` each value, times `sign`, has reached. */
-export function findLevel(values: usize, count: i32, sign: f64, edges: usize, size: i32, out: usize): void {
+export function findLevel(
+  values: usize,
+  count: i32,
+  sign: f64,
+  edges: usize,
+  size: i32,
+  out: usize,
+): void {
   for (let i = 0; i < count; i += 2) {
     const pair = f64x2.mul(getPair(values, i), f64x2.splat(sign));
     let passed = i64x2.splat(0);

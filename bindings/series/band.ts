@@ -73,8 +73,12 @@ function tailOf(line: Timeline, errors: Pointer, isOrdered: boolean): Tail {
     inexact <= Math.max(RARE_SHARE * sample.length, RARE_ROWS) && 2 * inexact < sample.length;
   if (isExact) return fitTail(Float64Array.of(0));
   // The largest error is the first to be judged, and among few it would set its own limit.
-  const others = -sample[0] > sample[sample.length - 1] ? sample.subarray(1) : sample.subarray(0, -1);
-  return fitTail(withSidesPooled(others.length > 2 ? others : sample), isOrdered ? LARGEST_GROUP : undefined);
+  const others =
+    -sample[0] > sample[sample.length - 1] ? sample.subarray(1) : sample.subarray(0, -1);
+  return fitTail(
+    withSidesPooled(others.length > 2 ? others : sample),
+    isOrdered ? LARGEST_GROUP : undefined,
+  );
 }
 
 /** Takes over the fit's memory. */
@@ -105,7 +109,10 @@ export function bandOf(
     const curves = scratch.pushNumbers([center, low.scale, low.growth, high.scale, high.growth]);
     const ignored = { both: 0, up: -1, down: 1 }[direction];
     kernels.scoreErrors(band.scores, scales, slack, rows, curves, ignored);
-    for (const [sign, side] of [[1, band.upper], [-1, band.lower]]) {
+    for (const [sign, side] of [
+      [1, band.upper],
+      [-1, band.lower],
+    ]) {
       const reach = sign === ignored ? sign * Infinity : valueAt(tail, sign * threshold) || 0;
       kernels.bandSide(expected, scales, slack, rows, reach, sign * threshold, side);
     }
@@ -132,10 +139,7 @@ export function narrowBand(
   cut: Cut,
 ): void {
   withScratch(() => {
-    const close = viewsOf(
-      line,
-      bandOf(line, fit, layout, cut),
-    );
+    const close = viewsOf(line, bandOf(line, fit, layout, cut));
     const { expected, lower, upper, scores } = viewsOf(line, band);
     for (let row = 0; row < scores.length; row++) {
       if (scores[row] > cut.threshold) continue;

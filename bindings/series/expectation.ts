@@ -146,7 +146,8 @@ export function expectationOf(line: Timeline, layout: Layout): Expectation {
   };
   follow(reach, fit);
   if (layout.reach === undefined) {
-    const wanders = reach > CLOSE_REACH && chooseReach(scratch, points, [reach, CLOSE_REACH]) < reach;
+    const wanders =
+      reach > CLOSE_REACH && chooseReach(scratch, points, [reach, CLOSE_REACH]) < reach;
     return wanders ? { ...fit, close: follow(CLOSE_REACH, reserveFit(scratch, rows)) } : fit;
   }
   if (!groups) return fit;

@@ -75,7 +75,14 @@ function levelsOf(line: Timeline, expected: Pointer): Contexts {
     edges.push(sample[(from = to)]);
   }
   return new Contexts(line, edges.length + 1, (ids) =>
-    line.kernels.findLevel(expected, line.rows, sign, line.scratch.pushNumbers(edges), edges.length, ids),
+    line.kernels.findLevel(
+      expected,
+      line.rows,
+      sign,
+      line.scratch.pushNumbers(edges),
+      edges.length,
+      ids,
+    ),
   );
 }
 

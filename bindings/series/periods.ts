@@ -18,6 +18,8 @@ export const CALENDAR = [DAY / 24, DAY, WEEK, 365.2425 * DAY];
 /** With fewer, nothing tells which of the cycles is the odd one. */
 export const LEAST_CYCLES = 3;
 export const MOST_SEASONS = 2;
+/** Each takes out one season, or one trace of a season. */
+const MOST_ROUNDS = 5;
 const MOST_SLOTS = 32_768;
 
 /** Jumps that this share of the slots make are usual. */
@@ -99,9 +101,11 @@ class Search {
 
   find(most: number): number[] {
     let found: number[] = [];
-    for (let round = 0; round <= most && found.length < most; round++) {
+    for (let round = 0; round < MOST_ROUNDS && found.length < most; round++) {
       const period = this.#next(found);
       if (period === undefined) break;
+      // A season that changes leaves traces at its harmonics. Left in, their multiples would recur.
+      if (found.some((outer) => timesInto(period, outer))) continue;
       const isOwnSeason = (inner: number): boolean =>
         (timesInto(inner, period) || Infinity) > HARMONICS;
       found = [...found.filter(isOwnSeason), period];
@@ -114,7 +118,7 @@ class Search {
     const { scratch, grid, slots } = this;
     const proposed = spectralPeriods(scratch, this.#filled, slots);
     const weeks = found.map((period) => DAYS_IN_WEEK * period);
-    const real = this.#real([...this.likely, ...weeks, ...proposed], found);
+    const real = this.#real([...this.likely, ...weeks, ...proposed]);
     if (real.length === 0) return undefined;
 
     const inner = innermost(real, found);
@@ -139,14 +143,12 @@ class Search {
   }
 
   /** The candidates that are seasons, the strongest first. */
-  #real(candidates: readonly number[], found: readonly number[]): Fold[] {
+  #real(candidates: readonly number[]): Fold[] {
     const least = log(this.slots) + LEAST_EVIDENCE;
-    // A season that changes leaves a trace at itself and its harmonics.
-    const isTrace = (period: number): boolean => found.some((outer) => timesInto(period, outer));
     return (
       candidates
         .filter((period) => period >= 2 && period * LEAST_CYCLES <= this.slots * (1 + CLOSE))
-        .filter((period) => !isTrace(period) && this.#evidence(period) > least)
+        .filter((period) => this.#evidence(period) > least)
         // Parts finer than a slot would let 4.8 explain all that 24 does.
         .map((period) => this.#fold(period, Math.round(period)))
         .filter(

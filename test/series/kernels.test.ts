@@ -213,7 +213,12 @@ describe.each(EDGE_SIZES.filter((rows) => rows < 600))("on %i rows", (rows) => {
     expect(k.read(out, rows)).toEqual(levels);
 
     const factors = [2, 1, 0.5, 3, 1, 7];
-    const [starts, order, divided, scales] = [k.room(7), k.room(rows), k.put(values), k.put(fitted)];
+    const [starts, order, divided, scales] = [
+      k.room(7),
+      k.room(rows),
+      k.put(values),
+      k.put(fitted),
+    ];
     k.sortIntoRuns(out, rows, 6, starts, order);
     k.divideRuns(order, starts, 6, k.put(factors), divided, scales);
     expect(k.read(divided, rows)).toEqual(values.map((value, i) => value / factors[levels[i]]));
@@ -224,19 +229,42 @@ describe.each(EDGE_SIZES.filter((rows) => rows < 600))("on %i rows", (rows) => {
     const errors = range(rows, (i) => (i % 5 ? 9 * Math.sin(i * i) : 0));
     const [scales, slack] = [range(rows, (i) => 1 + (i % 3)), range(rows, (i) => 0.1 + (i % 7))];
     const out = k.room(rows);
-    for (const [reach, cut] of [[4, 2], [-4, -2], [-1, 2], [-Infinity, -2]]) {
+    for (const [reach, cut] of [
+      [4, 2],
+      [-4, -2],
+      [-1, 2],
+      [-Infinity, -2],
+    ]) {
       k.bandSide(k.put(values), k.put(scales), k.put(slack), rows, reach, cut, out);
       const further = cut > 0 ? Math.max : Math.min;
-      expect(k.read(out, rows)).toEqual(values.map((value, i) => value + further(reach * scales[i], cut * slack[i])));
+      expect(k.read(out, rows)).toEqual(
+        values.map((value, i) => value + further(reach * scales[i], cut * slack[i])),
+      );
     }
-    for (const [ignored, scale] of [[0, 2], [1, 2], [-1, 2], [0, 0]]) {
+    for (const [ignored, scale] of [
+      [0, 2],
+      [1, 2],
+      [-1, 2],
+      [0, 0],
+    ]) {
       const tail = { center: 0.5, low: { scale, growth: 0.1 }, high: { scale: 1, growth: 0.7 } };
       const scores = k.put(errors);
-      k.scoreErrors(scores, k.put(scales), k.put(slack), rows, k.put([0.5, scale, 0.1, 1, 0.7]), ignored);
+      k.scoreErrors(
+        scores,
+        k.put(scales),
+        k.put(slack),
+        rows,
+        k.put([0.5, scale, 0.1, 1, 0.7]),
+        ignored,
+      );
       const scoreOf = (error, i) =>
         error === 0 || Math.sign(error) === ignored
           ? 0
-          : clamp(Math.sign(error) * surpriseOf(tail, error), 0, (Math.abs(error) * scales[i]) / slack[i]);
+          : clamp(
+              Math.sign(error) * surpriseOf(tail, error),
+              0,
+              (Math.abs(error) * scales[i]) / slack[i],
+            );
       expectClose(k.read(scores, rows), errors.map(scoreOf));
     }
   });

@@ -109,14 +109,28 @@ export const streamFamilies: Family[] = [
     name: "Gaussian noise, just after the warm-up",
     limits: { falseAlarms: 0.00003, misses: 0 },
     points: sweep({ interval: INTERVALS }, ({ interval }, { normal }) =>
-      repeated(100, () => ({ ...monitor(range(400, () => normal()), [], interval), unsure: [] })),
+      repeated(100, () => ({
+        ...monitor(
+          range(400, () => normal()),
+          [],
+          interval,
+        ),
+        unsure: [],
+      })),
     ),
   },
   {
     name: "Skewed noise, just after the warm-up",
     limits: { falseAlarms: 0.001, misses: 0 },
     points: sweep({ interval: INTERVALS }, ({ interval }, random) =>
-      repeated(40, () => ({ ...monitor(range(500, () => NOISES.lognormal(random)), [], interval), unsure: [] })),
+      repeated(40, () => ({
+        ...monitor(
+          range(500, () => NOISES.lognormal(random)),
+          [],
+          interval,
+        ),
+        unsure: [],
+      })),
     ),
   },
   {

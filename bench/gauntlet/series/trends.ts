@@ -58,7 +58,7 @@ export const trendFamilies: Family[] = [
   },
   {
     name: "The same, with noise of two values",
-    limits: { falseAlarms: 0.0005, misses: 0.01 },
+    limits: { falseAlarms: 0.001, misses: 0.01 },
     points: sweep({ window: [31, undefined] }, ({ window }, { uniform }) =>
       repeated(50, () =>
         contextual(

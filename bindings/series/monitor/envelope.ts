@@ -41,13 +41,15 @@ function peaksOf(
   count: number,
   sign: number,
 ): [record: number, usual: number] {
-  let [first, second, third] = [-Infinity, -Infinity, -Infinity];
+  let first = -Infinity;
+  let second = -Infinity;
+  let third = -Infinity;
   for (let i = 0; i < count; i++) {
     const value = sign * values[i];
     if (value <= third) continue;
-    third = Math.min(value, second);
-    second = Math.max(second, Math.min(value, first));
-    first = Math.max(first, value);
+    third = value < second ? value : second;
+    if (value > second) second = value < first ? value : first;
+    if (value > first) first = value;
   }
   return [first, count < 5 ? first : count < 10 ? second : third];
 }
@@ -76,26 +78,39 @@ export class Envelope {
     return this.#cells[At.Center];
   }
 
-  /**
-   * How far the fence on a side is from the centre, and at least `least`. Infinite until it is
-   * ready.
-   */
-  reach(isAbove: boolean, least: number): number {
-    return this.isReady ? Math.max(this.#cells[isAbove ? At.Above : At.Below], least) : Infinity;
+  /** How far the fences are from the centre, once it is ready. */
+  get above(): number {
+    return this.#cells[At.Above];
   }
 
-  /** Where a value is, if the centre is 0 and the fences are -1 and 1. */
-  place(value: number, least: number): number {
-    const deviation = value - this.center;
-    return deviation / this.reach(deviation > 0, least);
+  get below(): number {
+    return this.#cells[At.Below];
+  }
+
+  /**
+   * Where a signal is, if the centre is 0 and fences at least `least` from it are -1 and 1. A signal
+   * lags, so it counts only as far as the `newest` point bears it out, or the points after an
+   * incident would be flagged for it.
+   */
+  place(signal: number, newest: number, least: number): number {
+    const cells = this.#cells;
+    if (cells[At.Blocks] < WARM_UP_BLOCKS) return 0;
+    const deviation = signal - cells[At.Center];
+    const support = newest - cells[At.Center];
+    const isAbove = deviation > 0;
+    if (isAbove !== support > 0) return 0;
+    const reach = Math.max(cells[isAbove ? At.Above : At.Below], least);
+    const size = Math.min(Math.abs(deviation / reach), 2 * Math.abs(support / reach));
+    return isAbove ? size : -size;
   }
 
   add(value: number): void {
     const cells = this.#cells;
-    if (cells[At.Points] === 0 || value > cells[At.High]) cells[At.High] = value;
-    if (cells[At.Points] === 0 || value < cells[At.Low]) cells[At.Low] = value;
+    const points = cells[At.Points];
+    if (points === 0 || value > cells[At.High]) cells[At.High] = value;
+    if (points === 0 || value < cells[At.Low]) cells[At.Low] = value;
     cells[At.Mean] += value / BLOCK_POINTS;
-    if (++cells[At.Points] >= BLOCK_POINTS) this.#closeBlock();
+    if ((cells[At.Points] = points + 1) >= BLOCK_POINTS) this.#closeBlock();
   }
 
   forget(): void {
@@ -113,9 +128,10 @@ export class Envelope {
     const blocks = Math.min(cells[At.Blocks], MEMORY_BLOCKS);
     const [highest, high] = peaksOf(this.#highs, blocks, 1);
     const [lowest, low] = peaksOf(this.#lows, blocks, -1);
+    const means = this.#means;
     let offset = 0;
     for (let i = 0; i < blocks; i++) {
-      const mean = this.#means[i];
+      const mean = means[i];
       offset += mean > high ? 0 : (mean < -low ? -low : mean) - high;
     }
     const center = high + offset / blocks;

@@ -61,14 +61,16 @@ export class History {
   readCycles(time: number, period: number, out: Float64Array): void {
     const cells = this.#cells;
     const slots = this.#slots;
-    const { length } = slots;
+    const length = slots.length | 0;
     const newest = this.#indexOf(cells[At.Newest]);
     const cycle = period / cells[At.Width];
     const now = (time - cells[At.Origin]) / cells[At.Width] - cells[At.Newest];
     for (let i = 0; i < out.length; i++) {
       const place = now - (i + 1) * cycle;
-      out[i] = NaN;
-      if (!(place < 0 && place >= 1 - length)) continue;
+      if (!(place < 0 && place >= 1 - length)) {
+        out[i] = NaN;
+        continue;
+      }
       const slot = Math.floor(place) | 0;
       const at = newest + slot + (newest + slot < 0 ? length : 0);
       const before = slots[at];

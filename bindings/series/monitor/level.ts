@@ -27,25 +27,30 @@ export class Level {
 
   /** The forecast of the next point. NaN before the first. */
   get value(): number {
-    return this.#cells[At.Points] > 0 ? this.#cells[At.Level] : NaN;
+    const cells = this.#cells;
+    return cells[At.Points] > 0 ? cells[At.Level] : NaN;
   }
 
   /** A value further than `reach` from the forecast is far from it. */
   follow(value: number, reach: number): void {
     const cells = this.#cells;
-    const error = value - cells[At.Level];
+    const level = cells[At.Level];
+    const error = value - level;
     const isFar = Math.abs(error) > reach;
     const far = isFar ? cells[At.Far] + 1 : 0;
-    const jumps = far >= PATIENCE || cells[At.Points] < 1;
-    const points = Math.min(++cells[At.Points], MEMORY_POINTS);
-    cells[At.Far] = jumps ? 0 : far;
-    if (jumps) {
-      cells[At.Level] = value + cells[At.Slope];
+    const before = cells[At.Points];
+    let slope = cells[At.Slope];
+    cells[At.Points] = before + 1;
+    if (far >= PATIENCE || before < 1) {
+      cells[At.Far] = 0;
+      cells[At.Level] = value + slope;
       return;
     }
     // These gains give the least-squares line through the points so far.
+    const points = before < MEMORY_POINTS - 1 ? before + 1 : MEMORY_POINTS;
     const step = (isFar ? Math.sign(error) * reach : error) / (points * (points + 1));
-    if (this.hasSlope) cells[At.Slope] += 6 * step;
-    cells[At.Level] += (4 * points - 2) * step + cells[At.Slope];
+    if (this.hasSlope) cells[At.Slope] = slope += 6 * step;
+    cells[At.Far] = far;
+    cells[At.Level] = level + ((4 * points - 2) * step + slope);
   }
 }

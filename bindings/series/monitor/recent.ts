@@ -18,13 +18,14 @@ export class Recent {
     return this.#count[0] >= this.size;
   }
 
-  /** For an even `size`. */
+  /** For a `size` that is a multiple of six. */
   get mean(): number {
     const ring = this.#ring;
-    let [even, odd] = [0, 0];
-    for (let i = 1; i < ring.length; i += 2) {
-      even += ring[i - 1];
-      odd += ring[i];
+    let even = 0;
+    let odd = 0;
+    for (let i = 5; i < ring.length; i += 6) {
+      even = even + ring[i - 5] + ring[i - 3] + ring[i - 1];
+      odd = odd + ring[i - 4] + ring[i - 2] + ring[i];
     }
     return (even + odd) / ring.length;
   }

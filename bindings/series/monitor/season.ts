@@ -5,6 +5,21 @@ import { Level } from "./level.js";
 /** A forecast is the median over this many cycles, so two faults in a row leave it alone. */
 export const CYCLES = 5;
 
+/** In place and stable. Counting ranks spares the branches that noise would make unpredictable. */
+function sortFive(values: Float64Array): Float64Array {
+  const a = values[0];
+  const b = values[1];
+  const c = values[2];
+  const d = values[3];
+  const e = values[4];
+  values[+(b < a) + +(c < a) + +(d < a) + +(e < a)] = a;
+  values[+(a <= b) + +(c < b) + +(d < b) + +(e < b)] = b;
+  values[+(a <= c) + +(b <= c) + +(d < c) + +(e < c)] = c;
+  values[+(a <= d) + +(b <= d) + +(c <= d) + +(e < d)] = d;
+  values[+(a <= e) + +(b <= e) + +(c <= e) + +(d <= e)] = e;
+  return values;
+}
+
 /**
  * Forecasts from the same time in past cycles. Each has a level of its own, which lifts it to the
  * present one. So a step comes back in one cycle at a time, and the median passes over it.
@@ -14,7 +29,7 @@ export class Season {
   expected = NaN;
   readonly #lifts: Level[];
   readonly #past = new Float64Array(CYCLES).fill(NaN);
-  readonly #sorted = new Float64Array(CYCLES);
+  readonly #lifted = new Float64Array(CYCLES);
 
   constructor(take: TakeCells) {
     this.#lifts = Array.from({ length: CYCLES }, () => new Level(take, false));
@@ -22,24 +37,30 @@ export class Season {
 
   /** `period` is above 0. */
   look(history: History, time: number, period: number): void {
-    const sorted = this.#sorted;
-    history.readCycles(time, period, this.#past);
+    const lifted = this.#lifted;
+    const past = this.#past;
+    const lifts = this.#lifts;
+    history.readCycles(time, period, past);
     let count = 0;
     for (let cycle = 0; cycle < CYCLES; cycle++) {
-      const lifted = this.#past[cycle] + this.#lifts[cycle].value;
-      if (Number.isNaN(lifted)) continue;
-      let at = count++;
-      for (; at > 0 && sorted[at - 1] > lifted; at--) sorted[at] = sorted[at - 1];
-      sorted[at] = lifted;
+      const value = past[cycle] + lifts[cycle].value;
+      if (!Number.isNaN(value)) lifted[count++] = value;
     }
-    this.expected = count < 2 ? NaN : (sorted[(count - 1) >> 1] + sorted[count >> 1]) / 2;
+    if (count < 2) {
+      this.expected = NaN;
+      return;
+    }
+    for (let i = count; i < CYCLES; i++) lifted[i] = Infinity;
+    const sorted = sortFive(lifted);
+    this.expected = (sorted[(count - 1) >> 1] + sorted[count >> 1]) / 2;
   }
 
   /** Follows `look`. */
   learn(value: number, reach: number): void {
+    const past = this.#past;
+    const lifts = this.#lifts;
     for (let cycle = 0; cycle < CYCLES; cycle++) {
-      const past = this.#past[cycle];
-      if (!Number.isNaN(past)) this.#lifts[cycle].follow(value - past, reach);
+      if (!Number.isNaN(past[cycle])) lifts[cycle].follow(value - past[cycle], reach);
     }
   }
 }

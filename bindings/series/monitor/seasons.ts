@@ -25,7 +25,7 @@ const SAME_PERIOD = 0.002;
 const ERROR_POINTS = 250;
 /** By chance, one mean error may undercut another by this over the root of their points. */
 const CHANCE = 2.5;
-/** Few periods are a multiple of this. */
+/** To save time, candidates not in use are tried on one point in so many. Few periods are a multiple. */
 const TRIAL_EVERY = 5;
 
 /**
@@ -72,14 +72,15 @@ export class Seasons {
 
   /** The season in use, if it has a past at this time. */
   look(time: number, hasTimes: boolean): Season | undefined {
+    const chosen = (this.#cells[At.Chosen] | 0) - 1;
+    const isTrial = this.#cells[At.Turn] <= 0;
     for (let c = 0; c < CANDIDATES; c++) {
-      const period = this.#periodOf(c, hasTimes);
-      if (period === 0 || this.#rests(c)) continue;
+      const period = isTrial || c === chosen ? this.#periodOf(c, hasTimes) : 0;
+      if (period === 0) continue;
       const history = this.#fine.holds(LEAST_CYCLES * period) ? this.#fine : this.#coarse;
       this.#candidates[c].look(history, time, period);
     }
-    const chosen = this.#cells[At.Chosen];
-    const season = chosen > 0 ? this.#candidates[chosen - 1] : undefined;
+    const season = chosen < 0 ? undefined : this.#candidates[chosen];
     return season && !Number.isNaN(season.expected) ? season : undefined;
   }
 
@@ -116,11 +117,12 @@ export class Seasons {
     const cells = this.#cells;
     const errors = this.#errors;
     const rivals = this.#rivals;
-    const chosen = cells[At.Chosen] - 1;
+    const chosen = (cells[At.Chosen] | 0) - 1;
     const current = chosen < 0 ? NaN : (this.#candidates[chosen]?.expected ?? NaN);
+    const isTrial = cells[At.Turn] <= 0;
     let choice = chosen;
     for (let c = 0; c < CANDIDATES; c++) {
-      if (this.#rests(c)) continue;
+      if (!isTrial && c !== chosen) continue;
       const season = this.#candidates[c];
       season.learn(value, reach);
       if (Number.isNaN(season.expected)) continue;
@@ -136,12 +138,6 @@ export class Seasons {
     if (choice === chosen) return;
     cells[At.Chosen] = choice + 1;
     for (const tally of [this.#trials, errors, rivals]) tally.fill(0);
-  }
-
-  /** Those that are not in use are tried on only some of the points, to save time. */
-  #rests(candidate: number): boolean {
-    const cells = this.#cells;
-    return candidate !== cells[At.Chosen] - 1 && cells[At.Turn] > 0;
   }
 
   #periodOf(candidate: number, hasTimes: boolean): number {

@@ -15,12 +15,8 @@ const FENCES = { margin: 0.25, youth: 20, record: 1.3 };
  * The least fences, in the usual jump between points. A young envelope has seen few independent
  * stretches, and chance alone takes a signal nearly this far.
  */
-const CHANCE = {
-  short: 4 / Math.sqrt(SHORT),
-  long: 4 / Math.sqrt(LONG),
-  median: 0.7,
-  roughness: 0.45,
-};
+const LEVEL_CHANCES = [4 / Math.sqrt(SHORT), 4 / Math.sqrt(LONG), 0.7];
+const ROUGHNESS_CHANCE = 0.45;
 
 const enum At {
   Points,
@@ -29,26 +25,14 @@ const enum At {
   End,
 }
 
-/**
- * Where a signal is within its envelope, as far as the newest point bears it out; then learns it.
- */
-function judge(envelope: Envelope, signal: number, newest: number, least: number): number {
-  const place = envelope.place(signal, least);
-  // A signal lags, so without this the points after an incident would be flagged for it.
-  const support = 2 * envelope.place(newest, least);
-  envelope.add(signal);
-  return place > 0 ? Math.max(Math.min(place, support), 0) : Math.min(Math.max(place, support), 0);
-}
-
 export class Stretches {
   readonly #cells: Float64Array;
   readonly #short: Recent;
   readonly #long: Recent;
   readonly #ranked: RankedRecent;
   readonly #seasonal: Recent;
-  readonly #shortMeans: Envelope;
-  readonly #longMeans: Envelope;
-  readonly #medians: Envelope;
+  /** For the short mean, the long one and the median. */
+  readonly #levels: Envelope[];
   readonly #seasonalMeans: Envelope;
   readonly #roughness: Envelope;
 
@@ -61,9 +45,7 @@ export class Stretches {
     this.#long = new Recent(take, LONG);
     this.#ranked = new RankedRecent(take, MEDIAN);
     this.#seasonal = new Recent(take, SHORT);
-    this.#shortMeans = new Envelope(take, FENCES);
-    this.#longMeans = new Envelope(take, FENCES);
-    this.#medians = new Envelope(take, FENCES);
+    this.#levels = LEVEL_CHANCES.map(() => new Envelope(take, FENCES));
     this.#seasonalMeans = new Envelope(take, FENCES);
     this.#roughness = new Envelope(take, FENCES);
   }
@@ -76,35 +58,35 @@ export class Stretches {
   /** How far a point takes the means and the median, in fences. The means take it as `tamed`. */
   judgeLevel(value: number, tamed: number, least: number): number {
     const { direction, usualJump } = this;
-    this.#short.add(tamed);
-    this.#long.add(tamed);
-    this.#ranked.add(value);
-    const short = this.#short.isFull
-      ? judge(this.#shortMeans, this.#short.mean, value, Math.max(least, CHANCE.short * usualJump))
-      : 0;
-    const long = this.#long.isFull
-      ? judge(this.#longMeans, this.#long.mean, value, Math.max(least, CHANCE.long * usualJump))
-      : 0;
-    const median = this.#ranked.isFull
-      ? judge(
-          this.#medians,
-          this.#ranked.sorted[MEDIAN >> 1],
-          value,
-          Math.max(least, CHANCE.median * usualJump),
-        )
-      : 0;
-    return Math.max(
-      outwards(short, direction),
-      outwards(long, direction),
-      outwards(median, direction),
-    );
+    let furthest = 0;
+    // One loop, so that the engine inlines each step once.
+    for (let signal = 0; signal < LEVEL_CHANCES.length; signal++) {
+      const recent = signal === 0 ? this.#short : this.#long;
+      const isMean = signal < 2;
+      if (isMean) recent.add(tamed);
+      else this.#ranked.add(value);
+      if (!(isMean ? recent.isFull : this.#ranked.isFull)) continue;
+      const level = isMean ? recent.mean : this.#ranked.sorted[MEDIAN >> 1];
+      const envelope = this.#levels[signal];
+      const place = envelope.place(
+        level,
+        value,
+        Math.max(least, LEVEL_CHANCES[signal] * usualJump),
+      );
+      envelope.add(level);
+      furthest = Math.max(furthest, outwards(place, direction));
+    }
+    return furthest;
   }
 
   /** The same for the mean error of a season's forecasts. */
   judgeSeason(error: number, tamed: number, least: number): number {
     this.#seasonal.add(tamed);
     if (!this.#seasonal.isFull) return 0;
-    return outwards(judge(this.#seasonalMeans, this.#seasonal.mean, error, least), this.direction);
+    const { mean } = this.#seasonal;
+    const place = this.#seasonalMeans.place(mean, error, least);
+    this.#seasonalMeans.add(mean);
+    return outwards(place, this.direction);
   }
 
   /**
@@ -119,12 +101,9 @@ export class Stretches {
     if (jumps < 1) return 0;
     cells[At.Roughness] += (jump - cells[At.Roughness]) * Math.max(1 / jumps, 2 / ROUGHNESS);
     if (jumps < LONG) return 0;
-    const place = judge(
-      this.#roughness,
-      cells[At.Roughness],
-      jump,
-      Math.max(least, CHANCE.roughness * this.usualJump),
-    );
+    const floor = Math.max(least, ROUGHNESS_CHANCE * this.usualJump);
+    const place = this.#roughness.place(cells[At.Roughness], jump, floor);
+    this.#roughness.add(cells[At.Roughness]);
     return this.direction === "both" ? Math.abs(place) : 0;
   }
 

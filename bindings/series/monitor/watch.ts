@@ -70,22 +70,23 @@ export class Watch {
 
   /** Judges a value, and then learns it. A NaN is only told what was expected. */
   see(value: number, time: number, hasTimes: boolean): Reading {
-    if (!this.#plainErrors.isReady) return this.#warmUp(value, time, hasTimes);
+    const plainErrors = this.#plainErrors;
+    if (!plainErrors.isReady) return this.#warmUp(value, time, hasTimes);
     const { direction, threshold } = this.settings;
     const stretches = this.#stretches;
     const unrest = this.#unrest;
     const plain = this.#level.value;
     const season = this.#seasons.look(time, hasTimes);
     const isSeasonal = season !== undefined && this.#seasonalErrors.isReady;
-    const errors = isSeasonal ? this.#seasonalErrors : this.#plainErrors;
+    const errors = isSeasonal ? this.#seasonalErrors : plainErrors;
     const expected = (isSeasonal ? season.expected : plain) + errors.center;
     const least = Math.max(
       ROUNDING * Math.abs(plain),
       LEAST_JUMP * stretches.usualJump,
       Number.MIN_VALUE,
     );
-    const above = errors.reach(true, least);
-    const below = errors.reach(false, least);
+    const above = Math.max(errors.above, least);
+    const below = Math.max(errors.below, least);
     const lower = direction === "up" ? -Infinity : expected - below * (threshold / FENCE_SCORE);
     const upper = direction === "down" ? Infinity : expected + above * (threshold / FENCE_SCORE);
     if (Number.isNaN(value)) {
@@ -96,10 +97,7 @@ export class Watch {
       Math.max(value, expected - MOST_LONE * below),
       expected + MOST_LONE * above,
     );
-    const plainReach = Math.max(
-      this.#plainErrors.reach(true, least),
-      this.#plainErrors.reach(false, least),
-    );
+    const plainReach = Math.max(plainErrors.above, plainErrors.below, least);
     const tamed = unrest[0] === CALM_POINTS ? value : clipped;
     const furthest = Math.max(
       outwards((value - expected) / (value > expected ? above : below), direction),
@@ -113,7 +111,7 @@ export class Watch {
     unrest[0] = outlier ? CALM_POINTS : Math.max(unrest[0] - 1, 0);
 
     this.#level.follow(value, plainReach);
-    this.#plainErrors.add(value - plain);
+    plainErrors.add(value - plain);
     if (season) this.#seasonalErrors.add(value - season.expected);
     if (this.#seasons.learn(value, time, hasTimes, plain, Math.max(above, below))) {
       this.#seasonalErrors.forget();
