@@ -14,6 +14,7 @@ export { pointTable } from "./data/points.js";
 export { makeResult, stateOf } from "./data/result.js";
 export { restoreRows } from "./data/rows.js";
 export { isVector, matrixTable, vectorTable, type NumericTable } from "./data/table.js";
+export type { TableState } from "./detectors/table/model.js";
 export { isLabelName } from "./detectors/table/survey.js";
 export { formOf, openSaved, saveWithNotes, type SavedNotes } from "./persistence/serialize.js";
 export { checkTimes } from "./series/timeline.js";

@@ -18,17 +18,21 @@ export function onSheet<T>(sheet: Sheet, analyse: () => T): T {
   }
 }
 
-function asOption(text: string, verb: string, kind: string): string {
-  const name = METHODS.find((method) => method.kind === kind)?.command?.name;
-  return name ? `${verb} --method ${name}` : text;
+/** A function's name becomes its option where it is advice, and otherwise its title. */
+function renameMethod(text: string, lead: string, kind: string): string {
+  const { command, title } = METHODS.find((method) => method.kind === kind) ?? {};
+  if (!command) return text;
+  if (lead === "for") return `for ${title}`;
+  return `${lead === "or" ? "or use" : lead} --method ${command.name}`;
 }
 
 export function explainError({ message }: Error): string {
   return printable(
     message
-      .replace(/\b([Uu]se) (\w+)/g, asOption)
+      .replace(/\b([Uu]se|or|for) ([a-z]+[A-Z]\w+)/g, renameMethod)
+      .replace(" or maxTrials", "")
       .replace(/^(?:X|y|points|values|table) has\b/, "The data has")
       .replace(/^(threshold|contamination|count|seed|columns|period):/, "--$1:")
-      .replace(/\b([Pp]ass|[Gg]ive|[Ss]et) (?:an? )?threshold\b/, "$1 --threshold"),
+      .replace(/\b([Pp]ass) threshold\b/, "$1 --threshold"),
   );
 }

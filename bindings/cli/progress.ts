@@ -11,6 +11,8 @@ let isShowing = false;
 /** Reports one stage of the work on standard error, if that is a terminal. */
 export function progress(stage: string): OnProgress | undefined {
   if (!process.stderr.isTTY) return undefined;
+  // Not every stage can say how far it is, and the last one must not seem stuck.
+  if (isShowing) process.stderr.write(`${CLEAR_LINE}${stage}…`);
   return (done, total) => {
     if (performance.now() < nextUpdate) return;
     nextUpdate = performance.now() + INTERVAL_MS;

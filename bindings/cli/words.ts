@@ -27,7 +27,7 @@ export function formatRange(low: number, high: number): string {
   if (low === -Infinity) return `up to ${formatNumber(high, 4)}`;
   if (low === high) return formatNumber(low);
   const format = (value: number): string => {
-    const finer = Math.ceil(Math.log10(Math.abs(value) / (high - low)));
+    const finer = Math.round(Math.log10(Math.abs(value) / (high - low)));
     return String(Number(value.toPrecision(3 + Math.min(Math.max(finer, 0), 12))));
   };
   return `${format(low)} to ${format(high)}`;

@@ -79,7 +79,9 @@ test("shapes takes the columns named like coordinates, and labels each row", () 
   expect(result).toMatchObject({ columns: ["X", "Y"], outliers: [40], dropped: [41] });
   expect(result.structures[0].params.center[1]).toBeCloseTo(5);
   expect(read("o.csv")).toMatch(/^label,Y,X,structure,score,verdict,reason\n.*,1,[^,]+,inlier,\n/);
-  expect(read("o.csv")).toMatch(/\n0,5,0,,[\d.]+,outlier,It is 3 from .*\n0,,1,,,dropped,\n$/);
+  expect(read("o.csv")).toMatch(
+    /\n0,5,0,,[\d.]+,outlier,"X is 0, Y is 5, which is 3 from .*\n0,,1,,,dropped,\n$/,
+  );
   expect(read("p.svg")).toContain("1 structure and 1 outlier");
   expect(run("shapes in.csv --model homography --threshold 1").stderr).toContain("--columns");
 });

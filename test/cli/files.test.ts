@@ -12,7 +12,7 @@ test("--out and --clean keep every byte of the user's rows", () => {
   const { run, read } = workspace({ "in.csv": `${[head, ...rows].join("\r\n")}\r\n` });
   expect(run("detect in.csv -m mad --out o.csv --clean c.csv").status).toBe(0);
   expect(read("c.csv")).toBe(`${[head, ...rows.slice(0, 4)].join("\r\n")}\r\n`);
-  const reason = '"Wert is 99; 1.03 to 2.069 is usual"';
+  const reason = '"Wert is 99; 1.03 to 2.07 is usual"';
   const added = ["S;inlier;", "S;inlier;", "S;inlier;", ";dropped;", `S;outlier;${reason}`];
   expect(read("o.csv").replace(/\d+,\d+(?=;(in|out)lier)/g, "S")).toBe(
     `${head};score;verdict;reason\r\n${rows.map((row, i) => `${row};${added[i]}\r\n`).join("")}`,

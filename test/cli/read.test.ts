@@ -37,6 +37,7 @@ describe("files as people save them read like the clean one", () => {
     "a sep= line": `sep=;\n${german}`,
     "a row of units": clean.replace("\n", "\n,kg,(each)\n"),
     "a total": `${clean}Total,2.75,2040\n`,
+    "a stray NUL": clean.replace("x", "x\0"),
     "a footnote": `${clean}Source: Census, 2020\n`,
     "notes under a total": `${clean}Total,2.75,2040\n\nFigures are rounded,,\n* provisional\n`,
     "R's row names, a count and a parcel's number":
@@ -168,6 +169,7 @@ test.each([
   ["a,b\n1,\n,2\n", /Every row lacks a value/],
   ["a,b\nx,(2.50)\ny,-\nz,4.00\n", /Line 3: "-" in "b" is ambiguous.*--dash zero/],
   ["a,b\nx, 250 \ny, -   \nz, 4 \n", /Line 3: "-" in "b" is ambiguous/],
+  ['a,b\n1.5,"1,200"\n2,-\n3,40\n', /Line 3: "-" in "b" is ambiguous/],
   ["a,b\n1,2\nSource: a survey\n5,6\n7,8\n", /Line 3 has 1 cell/],
   ["a,b\nx,2\ny,3\nz\n", /Line 4 has 1 cell/],
   ['[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', /not a table.*JSON/],

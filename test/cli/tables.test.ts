@@ -57,6 +57,22 @@ test("a saved table model takes new rows in any order, with gaps and unseen leve
   );
 });
 
+test("levels that look like numbers in a few new rows are still levels", () => {
+  const houses = STONES.map(({ carat, price }, i) => ({
+    type: ["1Fam", "Duplex", "None"][i % 3],
+    size: carat,
+    price: Math.log(price),
+  }));
+  const { run, json } = workspace({ "in.csv": toCsv(houses) });
+  for (const command of ["detect in.csv", "fit in.csv -t price -c type,size"]) {
+    run(`${command} --save m`);
+    const { scores } = json("score m in.csv");
+    for (const row of [45, 47]) {
+      expect(json("score m", { input: toCsv([houses[row]]) }).scores).toEqual([scores[row]]);
+    }
+  }
+});
+
 test("LOF gives one verdict in any units, fresh or saved", () => {
   const inUnits = (factor) =>
     toCsv([

@@ -19,6 +19,7 @@ import { DROP, plotColumns, type AnalysisOptions, type Finding } from "./finding
 import { looseName } from "./names.js";
 import { numericColumns } from "./roles.js";
 import { leftOut, namedTerms, selectTerms, type Selection } from "./select.js";
+import { saying } from "./sentences.js";
 import { plainTerm } from "./terms.js";
 
 export const SHAPE_NAMES = SHAPES.map(({ model }) => model.name);
@@ -102,10 +103,11 @@ export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
     ],
     verdict,
     extras: { structure: (row) => (labels[row] < 0 ? NaN : labels[row] + 1) },
-    reason: (row) =>
-      structures.length > 0
-        ? `It is ${formatNumber(scores[row], 3)} from the nearest structure`
-        : "No structure was found",
+    reason(row) {
+      const distance =
+        structures.length > 0 ? `is ${formatNumber(scores[row], 3)} from the nearest` : "is in no";
+      return `${saying(sheet, row, used)}, which ${distance} structure`;
+    },
     plot() {
       if (isMatch) return matchPlot(X, result);
       if (used.length > 2) return plotColumns(X, [0, 1, 2], result);

@@ -2,11 +2,13 @@
 import {
   InputError,
   methodOf,
+  stateOf,
   type Detection,
   type Matrix,
   type Method,
   type TableDetector,
   type TableScorer,
+  type TableState,
 } from "../../internal.js";
 import { rowPlot, type Spec } from "../../plot/index.js";
 import type { Column } from "../csv/column.js";
@@ -35,18 +37,22 @@ export function tableColumns(sheet: Sheet): Column[] {
   );
 }
 
-function cellsFor(sheet: Sheet, term: Term | undefined): Cells {
+function cellsFor(sheet: Sheet, term: Term | undefined, isText: boolean): Cells {
+  if (term && isText) return textsOf(sheet, term.column);
   if (!term || term.column.holds === "nothing") return new Float64Array(sheet.rows).fill(NaN);
-  const { holds } = term.column;
-  if (holds === "text" && term.form === "plain") return textsOf(sheet, term.column);
   const [values] = valuesOf(sheet, [term]);
-  if (holds !== "dates") return values;
+  if (term.column.holds !== "dates") return values;
   return Array.from(values, (time) => (Number.isNaN(time) ? null : new Date(time)));
 }
 
 /** A term that is absent is a column of gaps. */
-function readTable(sheet: Sheet, terms: (Term | undefined)[], options: AnalysisOptions): Cells[] {
-  const columns = terms.map((term) => cellsFor(sheet, term));
+function readTable(
+  sheet: Sheet,
+  terms: (Term | undefined)[],
+  isText: (index: number) => boolean,
+  options: AnalysisOptions,
+): Cells[] {
+  const columns = terms.map((term, c) => cellsFor(sheet, term, isText(c)));
   if (!options.completeRows) return columns;
   const isDropped = incompleteRows(sheet, options);
   if (!isDropped.includes(0)) throw new InputError("Every row lacks a value in some column.");
@@ -66,7 +72,7 @@ function plotTable(
 ): Spec {
   const X = { columns: table as Float64Array[], names: used.map((term) => term?.name ?? "") };
   const [first, ...others] = byBlame(table, detection, sharesOf).filter(
-    (c) => used[c]?.column.holds === "numbers",
+    (c) => used[c]?.column.holds === "numbers" && table[c] instanceof Float64Array,
   );
   if (first === undefined)
     return rowPlot(detection.scores, detection, { ...DROP, yLabel: "Score" });
@@ -76,11 +82,7 @@ function plotTable(
   if (second === undefined) {
     return rowPlot(X.columns[first], detection, { ...DROP, yLabel: X.names[first] });
   }
-  return plotColumns(
-    X,
-    [first, second].sort((a, b) => a - b),
-    detection,
-  );
+  return plotColumns(X, [first, second], detection);
 }
 
 /** `terms` and `table` have a place for each of the model's columns, even one that it skips. */
@@ -122,7 +124,9 @@ export function detectInTable(sheet: Sheet, method: Method, options: AnalysisOpt
   checkEachOnce(terms);
 
   const names = terms.map(({ name }) => name);
-  const columns = readTable(sheet, terms, options);
+  const isText = (c: number): boolean =>
+    terms[c].form === "plain" && terms[c].column.holds === "text";
+  const columns = readTable(sheet, terms, isText, options);
   const settings = { ...options, columns: named && names };
   const model = callMethod(method, [{ columns, names }], settings) as TableDetector;
   const skipped = [
@@ -138,7 +142,11 @@ export function scoreTable(model: TableScorer, sheet: Sheet, options: AnalysisOp
     isSkipped(model, name) || options.columns ? undefined : findTerm(sheet, name),
   );
   const terms = namedTerms(sheet, options) ?? saved ?? tableColumns(sheet).map(plainTerm);
-  const columns = readTable(sheet, terms, options);
+  // The model decides, not the cells: a few new rows that all say 1Fam look like numbers.
+  const { categories } = stateOf(model) as TableState;
+  const isText = (c: number): boolean =>
+    categories.some(({ column, levels }) => column === c && typeof levels[0] === "string");
+  const columns = readTable(sheet, terms, isText, options);
   const detection = model.detect({ columns } as Matrix, { onProgress: options.onProgress });
   return describeTable(model, detection, { sheet, skipped: [] }, terms, columns);
 }

@@ -70,17 +70,23 @@ function levelsOf(sheet: Sheet, column: Column): unknown[] {
   return isBoolean(column) ? texts.map((text) => text && /^t/i.test(text)) : texts;
 }
 
+function isTextLevel({ name, column, form }: Term): boolean {
+  const level = name.slice(column.name.length + 1);
+  return form === "level" && (column.holds !== "numbers" || String(Number(level)) !== level);
+}
+
 /** The values of each term, with NaN for a missing one. */
 export function valuesOf(sheet: Sheet, terms: Term[]): Float64Array[] {
   const encoded = terms.filter(({ form }) => form !== "plain");
-  const byName = new Map(encoded.map((term) => [term.column.name, term]));
+  const byName = new Map(encoded.map(({ column }) => [column.name, column]));
   const source = {
     numRows: sheet.rows,
     schema: { fields: [...byName.keys()].map((name) => ({ name })) },
     getChild(name: string) {
-      const { column, form } = byName.get(name) as Term;
-      const isText = form === "level" && column.holds !== "numbers";
-      return isText ? levelsOf(sheet, column) : numbersOf(sheet, column);
+      const column = byName.get(name) as Column;
+      const own = encoded.filter((term) => term.column === column);
+      // The terms decide, not the cells: a few new rows that all say 1Fam look like numbers.
+      return own.some(isTextLevel) ? levelsOf(sheet, column) : numbersOf(sheet, column);
     },
   };
   const names = encoded.map(({ name }) => name);

@@ -25,6 +25,7 @@ export const MISSING_WORDS = [
 ];
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const DIGIT_OR_DASH = /[\p{N}−–-]/u;
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 /** Whole parts are plain, or grouped in threes or in the Indian way, by one separator. */
 const FORMS: [Mark, RegExp][] = [
@@ -100,7 +101,7 @@ export function readNumber(text: string): Reading | undefined {
     const mark = text.includes(".") ? "." : undefined;
     const isAmbiguous = text[text.length - 4] === "." && AMBIGUOUS.test(text);
     reading = { value: Number(text), mark, isAmbiguous, unit: "" };
-  } else reading = readDressed(text);
+  } else if (DIGIT_OR_DASH.test(text)) reading = readDressed(text);
   return reading && Number.isFinite(reading.value) ? reading : undefined;
 }
 

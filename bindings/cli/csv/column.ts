@@ -97,7 +97,7 @@ export class ColumnReader {
     if (this.gaps.levels.includes(text.toLowerCase())) this.levels.add(row, text);
     if (!DASHES.includes(text)) return;
     this.dashRows.push(row);
-    this.dash ??= { line, text, isPadded: cell.endsWith("  ") && cell.startsWith(" -") };
+    this.dash ??= { line, text, isPadded: /^\s.*\s$/.test(cell.replace("\r", "")) };
   }
 
   add(cell: string, line: number): void {
@@ -208,11 +208,12 @@ export class ColumnReader {
   }
 
   /** Accountants write zero as a dash. Others mean a gap by it, and write their zeros out. */
-  private dashFault(name: string): string | undefined {
+  private dashFault(name: string, mark?: Mark): string | undefined {
     const { dash, gaps, levels } = this;
     if (!dash || gaps.dash) return undefined;
     const { texts } = levels;
-    const isAccounting = dash.isPadded || texts.some((text) => ACCOUNTING.test(text));
+    const isAccounting =
+      dash.isPadded || this.doubt[otherMark(mark)] || texts.some((text) => ACCOUNTING.test(text));
     const hasZeros = texts.some((text) => /\d/.test(text) && readNumber(text)?.value === 0);
     if (hasZeros || !isAccounting) return undefined;
     return `${at(dash, name)} is ambiguous: is it zero, or missing? Pass --dash zero, or pass --dash missing.`;
@@ -249,7 +250,7 @@ export class ColumnReader {
       isPadded: this.hasLeadingZero && levels.every(isDigits),
       hasDashes: dashRows.length > 0 && !gaps.dash,
       mark: doubtful || this.provenMarks.length > 0 ? mark : undefined,
-      fault: strayFault ?? this.markFault(name, mark) ?? this.dashFault(name),
+      fault: strayFault ?? this.markFault(name, mark) ?? this.dashFault(name, mark),
     };
   }
 }

@@ -55,7 +55,8 @@ export function splitDate(cell: string): DateFields | undefined {
   const date = text.slice(0, time?.index);
   for (const form of FORMS) {
     const fields = form.exec(date)?.groups;
-    if (fields && (!fields.name || monthNamed(fields.name))) return { ...fields, clock };
+    if (fields && (!fields.name || monthNamed(fields.name)))
+      return Object.assign(fields, { clock });
   }
   return undefined;
 }

@@ -11,7 +11,7 @@ const SIGNS: [RegExp, string][] = [
   /* eslint-disable no-control-regex */
   [/^(?:PK\x03\x04|\xd0\xcf\x11\xe0)/, "a workbook or an archive"],
   [/^\x1f\x8b/, "gzip, which is unpacked only if its name ends in .gz"],
-  [/^%PDF|[\0-\x08]/, "a picture or another binary file"],
+  [/^%PDF|^.{0,3}[\0-\x08]|(?:[\0-\x08][^\n\0-\x08]*){3}/, "a picture or another binary file"],
 ];
 const UTF16 = /^(?:\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){3})/;
 /* eslint-enable no-control-regex */

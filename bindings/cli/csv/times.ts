@@ -50,9 +50,11 @@ export function readTimes(sheet: Sheet, column: Column): Float64Array {
   }));
   forEachText(sheet, column, (text, row) => {
     const fields = splitDate(text);
+    const timeIn = (order: DateOrder): number =>
+      fields ? timeOf(complete(fields), order, isLeap ? LEAP_YEAR : COMMON_YEAR) : NaN;
+    const inAnyOrder = fields?.a ? undefined : timeIn("ymd");
     for (const reading of readings) {
-      const year = isLeap ? LEAP_YEAR : COMMON_YEAR;
-      reading.times[row] = fields ? timeOf(complete(fields), reading.order, year) : NaN;
+      reading.times[row] = inAnyOrder ?? timeIn(reading.order);
       if (Number.isNaN(reading.times[row])) reading.badRow = Math.min(reading.badRow, row);
     }
   });
