@@ -62,7 +62,7 @@ export function errorsOf(
   const found = flagged.filter((row) => isPlanted.has(row)).length;
   const wrong = flagged.filter((row) => !isPlanted.has(row) && !isUnsure.has(row)).length;
   return {
-    falseAlarms: wrong / (rows - isPlanted.size - isUnsure.size),
+    falseAlarms: wrong / Math.max(1, rows - isPlanted.size - isUnsure.size),
     misses: (isPlanted.size - found) / Math.max(1, isPlanted.size),
   };
 }

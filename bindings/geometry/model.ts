@@ -45,5 +45,8 @@ export interface PreparedModel<P> {
   published(model: Fitted): Fitted;
   /** Whether outliers miss a model in two directions, and so land near it less often. */
   readonly scattersWidely: boolean;
+  /** What a row is, if that is known, and in how many directions it can miss the model. */
+  readonly rows?: "points" | "matches" | "records";
+  readonly directions: number;
   readonly strategy: Strategy<Fitted>;
 }

@@ -46,6 +46,7 @@ export function prepareModel<P>(
 ): PreparedModel<P> {
   const found = findSpec(model);
   const spec = found?.isOwn ? found.spec : undefined;
+  const hasOwnResidual = found !== undefined && found.spec.residual === model.residual;
   const size = Math.max(model.sampleSize, found?.spec.minimalSize(setting.cols) ?? 1);
   const geometry: Geometry<Fitted> & { starts?(rows: Evidence<Fitted>): Fitted[] } =
     spec?.geometry(setting) ?? new CustomGeometry(setting.scratch, model, size);
@@ -57,6 +58,8 @@ export function prepareModel<P>(
     params,
     published: (fitted) => spec?.fromParams(params(fitted)) ?? fitted,
     scattersWidely: found?.spec.scattersWidely ?? false,
+    rows: hasOwnResidual ? (found.spec.rows ?? "points") : undefined,
+    directions: (hasOwnResidual && found.spec.directions?.(setting.cols)) || 1,
     strategy: {
       effort: spec?.effort ?? generalEffort(size),
       starts: (rows) => (geometry.starts ?? trimmedStarts)(rows).filter(passes),

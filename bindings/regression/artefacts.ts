@@ -2,86 +2,77 @@
 import type { LinearEvidence } from "../geometry/linear/context.js";
 import type { LinearGeometry } from "../geometry/linear/linear-geometry.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
+import { REACH, riseOf } from "../search/clutter.js";
 import type { BandedFit } from "../search/grow.js";
 import { columnPointer } from "../wasm/columns.js";
 
-/** In cuts. A band's flanks reach this far, and a stripe has as much room on either side. */
-const REACH = 4;
-/** Flanks with this share of the band's rows are too full to ignore. */
-const FULL_FLANKS = 1 / 4;
-
-/** Whether other rows form a parallel stripe like the fit's own, as a few levels of noise would. */
-function isStripe(evidence: LinearEvidence, { model, cut }: BandedFit<LinearModel>): boolean {
-  const { scratch, rows } = evidence;
-  const others = scratch
-    .f64(evidence.residuals(model), rows)
-    .filter((value) => value > cut)
-    .sort();
-  const half = Math.ceil((rows - others.length) / 2);
-  // Clutter may be as dense as a stripe, but has no gaps around it.
-  return others.some(
-    (from, i) =>
-      others[i + half - 1] - from <= cut &&
-      (others[i + 2 * half] ?? Infinity) - (others[i - half] ?? cut) > 2 * REACH * cut,
-  );
+interface Row {
+  readonly y: number;
+  readonly fitted: number;
+  readonly distance: number;
 }
 
-/** Whether half as many other rows share one y. Clutter has no pile, so the rows are a mixture of kinds. */
-function hasPileBeside(
-  linear: LinearGeometry,
-  evidence: LinearEvidence,
-  { model, cut }: BandedFit<LinearModel>,
-): boolean {
-  const { scratch, data, rows } = evidence;
-  const residuals = scratch.f64(evidence.residuals(model), rows);
-  const others = scratch
-    .f64(columnPointer(data, linear.cols), rows)
-    .filter((_, row) => residuals[row] > cut)
-    .sort();
-  const half = Math.ceil((rows - others.length) / 2);
-  return others.some((y, i) => others[i + half] === y);
+/** An exact line's flanks reach this share of the other rows' median distance. */
+const NEAR_SHARE = 0.1;
+
+const sorted = (rows: Row[], key: keyof Row): Float64Array =>
+  Float64Array.from(rows.map((row) => row[key])).sort();
+
+/** The first of `count` ascending values that span at most `width`. */
+function findRun(values: Float64Array, count: number, width: number): number | undefined {
+  return values.find((from, i) => values[i + Math.ceil(count) - 1] - from <= width);
 }
 
-/** Whether over three quarters of the rows pass the test, or fail it, beyond the luck of `draws` rows. */
-function isLopsided(rows: number[], draws: number, test: (row: number) => boolean): boolean {
-  const excess = Math.abs(rows.filter(test).length / rows.length - 1 / 2);
-  return excess > Math.max(1 / 4, 3 / 2 / Math.sqrt(draws));
+/** Whether two ascending samples of one size pass a limit on Kolmogorov and Smirnov's statistic. */
+function differ(a: Float64Array, b: Float64Array, limit: number): boolean {
+  const lead = Math.ceil(limit * Math.sqrt(2 * a.length));
+  return a.some((value, i) => a[i + lead] < b[i] || b[i + lead] < value);
+}
+
+/** Skewed noise lies to one side of its floor, and clutter on both sides of a line. */
+function isFloor(others: Row[], reach: number): boolean {
+  const flanks = others.filter(({ distance }) => distance <= reach);
+  const lead = flanks.reduce((sum, { y, fitted }) => sum + Math.sign(y - fitted), 0);
+  return Math.abs(lead) > Math.max(flanks.length / 2, 3 * Math.sqrt(flanks.length));
 }
 
 /**
- * Whether the band is an edge of the noise. Clutter lies on both sides of a line, and all along it.
- * Skewed noise lies to one side of its floor, and a fan to one side of its quiet end.
+ * Clutter knows nothing of X: it has no pile where the line has no row, and either its y or its
+ * distance is the same at both ends.
  */
-function isEdge(
-  linear: LinearGeometry,
-  { scratch, data, rows }: LinearEvidence,
-  { model, cut }: BandedFit<LinearModel>,
-): boolean {
-  const pointer = scratch.reserveF64(rows);
-  linear.predictions(model, data, pointer);
-  const fitted = scratch.f64(pointer, rows);
-  const y = scratch.f64(columnPointer(data, linear.cols), rows);
-  const between = (from: number, to: number): number[] =>
-    [...y.keys()].filter(
-      (row) => Math.abs(y[row] - fitted[row]) > from && Math.abs(y[row] - fitted[row]) <= to,
-    );
-  const [members, flanks] = [between(-1, cut), between(cut, REACH * cut)];
-  if (flanks.length < FULL_FLANKS * members.length) return false;
-  const middle = Float64Array.from(flanks, (row) => fitted[row]).sort()[flanks.length >> 1];
-  return (
-    isLopsided(flanks, flanks.length, (row) => y[row] > fitted[row]) ||
-    isLopsided(members, flanks.length, (row) => fitted[row] > middle)
-  );
+function followsX(members: Row[], others: Row[]): boolean {
+  const quarter = Math.ceil(others.length / 4);
+  const pile = findRun(sorted(others, "fitted"), quarter + 1, 0);
+  if (pile !== undefined && members.every(({ fitted }) => fitted !== pile)) return true;
+  others.sort((a, b) => a.fitted - b.fitted);
+  const [first, last] = [others.slice(0, quarter), others.slice(-quarter)];
+  const changes = (key: keyof Row, limit: number): boolean =>
+    differ(sorted(first, key), sorted(last, key), limit);
+  // Luck passes 2 once in a thousand times. The band leaves a gap in y, which adds up to 1.
+  return changes("distance", 2) && changes("y", 3);
 }
 
 export function isArtefact(
   linear: LinearGeometry,
   evidence: LinearEvidence,
-  minority: BandedFit<LinearModel>,
+  fit: BandedFit<LinearModel>,
 ): boolean {
-  return (
-    isStripe(evidence, minority) ||
-    hasPileBeside(linear, evidence, minority) ||
-    isEdge(linear, evidence, minority)
-  );
+  const { scratch, data } = evidence;
+  const { model, cut } = fit;
+  const predictions = scratch.reserveF64(data.rows);
+  linear.predictions(model, data, predictions);
+  const rows = scratch.readNumbers(columnPointer(data, linear.cols), data.rows).map((y, row) => {
+    const fitted = scratch.getF64(predictions, row);
+    return { y, fitted, distance: Math.abs(y - fitted) };
+  });
+  const members = rows.filter(({ distance }) => distance <= cut);
+  const others = rows.filter(({ distance }) => distance > cut);
+  const distances = sorted(others, "distance");
+
+  // Neither a pile at one y nor one of several parallel stripes is a line of its own.
+  if (members.every(({ y }) => y === members[0].y)) return true;
+  if (findRun(distances, members.length / 2, cut) !== undefined) return true;
+  // A band with nearly empty flanks stands apart, whatever the other rows are.
+  const reach = Math.max(REACH * cut, NEAR_SHARE * distances[distances.length >> 1]);
+  return riseOf(evidence, fit) < REACH && (isFloor(others, reach) || followsX(members, others));
 }

@@ -7,9 +7,11 @@ import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { Evidence } from "../search/evidence.js";
 import { acceptingOnly, type Geometry } from "../search/geometry.js";
 import { noiseOf, settle, tailEnd, type BandedFit } from "../search/grow.js";
+import { truncatedDeviation } from "../stats/distributions.js";
 import { makeBand, type BandedModel } from "./band.js";
 import type { RawFit } from "./piles.js";
 import { floorOf } from "./rounding.js";
+import { skewedCut } from "./skew.js";
 import { cutFactor } from "./summary.js";
 import { isUneven, UnevenGeometry } from "./uneven-noise.js";
 
@@ -39,7 +41,8 @@ function finish<H>(
   leastScale = 0,
 ): { model: H; scale: number; errorFactor: number } {
   const model = end > fit.cut ? (evidence.refit(fit.model, end) ?? fit.model) : fit.model;
-  const noise = noiseOf(evidence, model, end);
+  const within = noiseOf(evidence, model, end);
+  const noise = within && within / truncatedDeviation(end / within);
   const pileFactor = noise > 0 ? Math.max(1, leastScale / noise) : 1;
   const errorFactor = pileFactor * cutFactor(end / noise);
   return { model, scale: Math.max(noise, leastScale), errorFactor };
@@ -75,7 +78,7 @@ export function autoBand(context: Context, start: RawFit, isFixed = false): Fina
   const evidence = isFixed ? new Evidence(all.scratch, fixedGeometry(linear), all.data) : all;
   const { leastScale } = start;
   const fit = settle(evidence, start);
-  const threshold = tailEnd(evidence, fit);
+  const threshold = Math.max(tailEnd(evidence, fit), skewedCut(context, fit));
   return (
     followNoise(context, { ...fit, cut: threshold, leastScale }, isFixed) ?? {
       ...finish(evidence, fit, threshold, leastScale),

@@ -6,11 +6,11 @@ import { rescueCategories } from "../geometry/linear/huber.js";
 import { LeastSquares } from "../geometry/linear/least-squares.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { Evidence } from "../search/evidence.js";
-import { noiseOf, type BandedFit } from "../search/grow.js";
+import { noiseOf, tailEnd, type BandedFit } from "../search/grow.js";
+import { STRUCTURE_SHARE } from "../search/rounding.js";
 import { scatteredIndex } from "../stats/scatter.js";
 import { isClear } from "../stats/student.js";
 import { columnPointer, gatherRows, listAllRows } from "../wasm/columns.js";
-import { STRUCTURE_SHARE } from "./rounding.js";
 
 export interface RawFit extends BandedFit<LinearModel> {
   /** The noise of the rows outside a pile, if it was set aside. */
@@ -100,7 +100,7 @@ function isFloor(
 /**
  * What `fit` gives on all the rows, unless a pile has pushed good rows out of its band. Then it is
  * the fit of the other rows, with their cut as its floor, and the pile is left to be judged by it.
- * A pile with most of the rows stays the level if the others are just scattered outliers.
+ * A pile stays the level if the others are just scattered outliers.
  */
 export function aroundPiles(context: Context, fit: (context: Context) => RawFit): RawFit {
   const { all, linear } = context;
@@ -113,7 +113,7 @@ export function aroundPiles(context: Context, fit: (context: Context) => RawFit)
   const without = { ...context, all: others };
   let rival: RawFit;
   try {
-    rival = aroundPiles(without, fit);
+    rival = fit(without);
   } catch (error) {
     if (error instanceof NoConsensusError) return plain;
     throw error;
@@ -121,15 +121,12 @@ export function aroundPiles(context: Context, fit: (context: Context) => RawFit)
   const { model, cut } = rival;
   const gained = others.count(model, cut) - others.count(plain.model, plain.cut);
   if (gained <= ORDINARY_LOSS * others.rows) return plain;
-  const isLevel =
-    2 * others.rows < all.rows &&
-    !dependsOnX(without, rival) &&
-    !isFloor(context, others, pile, rival);
+  const isLevel = !dependsOnX(without, rival) && !isFloor(context, others, pile, rival);
   if (isLevel) return plain;
 
   // The pile may be a whole category, of which the other rows know nothing.
   const rescued = rescueCategories(context, model, cut);
   if (all.count(rescued, cut) <= STRUCTURE_SHARE * all.rows) return plain;
-  const leastScale = rival.leastScale ?? noiseOf(others, model, cut);
-  return { model: rescued, cut, floor: cut, leastScale };
+  const leastScale = noiseOf(others, model, cut);
+  return { model: rescued, cut, floor: tailEnd(others, rival), leastScale };
 }

@@ -32,8 +32,6 @@ const MIN_CONTRAST = 1.5;
 const NARROWEST_SHARE = 0.01;
 /** Three standard deviations of normal noise, in mean absolute deviations. */
 const CUT_PER_DISTANCE = 3.76;
-/** A stretch's mean residual beyond chance counts this many times against trusting the quiet rows. */
-const MISFIT_FACTOR = 2;
 
 /** Stretches with about equally many of the `count` rows listed. */
 function stretchesOf(
@@ -167,7 +165,7 @@ export class UnevenGeometry implements Geometry<BandedModel> {
     // every row's variance includes the misfit that the stretches show.
     const misfit = sumOver(stretches, ({ rows, residuals, squares }) => {
       const bias = Math.max(0, Math.abs(residuals) - 3 * Math.sqrt(squares)) / rows;
-      const width = (MISFIT_FACTOR * CUT_PER_DISTANCE * bias) / typical;
+      const width = (CUT_PER_DISTANCE * bias) / typical;
       return width * width;
     });
     return { model, band: { threshold: 1, knots: [...places, ...widths] }, misfit };

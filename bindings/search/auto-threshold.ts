@@ -1,9 +1,10 @@
 // Finds a fit and its threshold together, for any geometry: fit the best half of the rows, grow that
 // fit to three sigmas, and then look inside it for a sharp minority. Searching again at the threshold
 // would not do: the model with the most rows in a wide band can be the one through the outliers.
+import { leavesClutter } from "./clutter.js";
 import type { Evidence } from "./evidence.js";
-import { grow, type BandedFit, type Task } from "./grow.js";
-import { findConsensus, type Effort } from "./loop.js";
+import { grow, settle, tailEnd, type BandedFit, type Hints, type Task } from "./grow.js";
+import { findConsensus } from "./loop.js";
 import { searchMinority } from "./minority.js";
 import { planAfter } from "./options.js";
 import { bestOf } from "./search.js";
@@ -16,16 +17,28 @@ import {
   TrimmedEstimator,
 } from "./trimmed.js";
 
-/** On few rows rival fits are close, and it takes this much care for every seed to find the best. */
-const FEW_ROWS = 100;
-const ON_FEW_ROWS: Effort = { ...CONCENTRATE_RECORDS, trigger: 0.5, tolerance: 0 };
-const TRIALS_ON_FEW_ROWS = 60;
+/** On few rows rival fits are close and trials are cheap, so at least this many rows are scored. */
+const LEAST_WORK = 4000;
 
 export interface AutoOutcome<H> {
   /** Fitted to a sample of the rows. `settle` carries it over to all, and `tailEnd` ends its band. */
   readonly fit: BandedFit<H>;
+  readonly isChance?: boolean;
   readonly trials: number;
   readonly confidenceReached: number;
+}
+
+/** Grows the best half. If its band closes on a peak of the noise, half of the other rows join it. */
+function growMajority<H>(evidence: Evidence<H>, hints: Hints<H>, model: H): BandedFit<H> {
+  const { rows } = evidence;
+  const kept = halfOf(evidence);
+  const fit = grow(evidence, hints, { model, kept, rows });
+  if (evidence.count(fit.model, fit.cut) >= kept) return fit;
+  const cut = tailEnd(evidence, fit);
+  const inside = evidence.count(fit.model, cut);
+  if (inside >= kept || leavesClutter(evidence, hints, { ...fit, cut })) return fit;
+  const floor = evidence.bandHolding(model, Math.ceil((inside + rows) / 2));
+  return settle(evidence, { model, cut: floor, floor });
 }
 
 export function searchWithoutThreshold<H>(all: Evidence<H>, task: Task<H>): AutoOutcome<H> {
@@ -38,17 +51,17 @@ export function searchWithoutThreshold<H>(all: Evidence<H>, task: Task<H>): Auto
 
   // A bad fit has a wide band and seems well supported, so assume that only half agree.
   const needed = trialsNeeded(confidence, kept / rows, estimator);
-  const hasFewRows = rows <= FEW_ROWS;
   const first = findConsensus(estimator, {
     ...plan,
     minTrials: Math.min(
       affordableTrials(sampleSize),
-      Math.max(needed, hasFewRows ? TRIALS_ON_FEW_ROWS : 0),
+      Math.max(needed, Math.ceil(LEAST_WORK / rows)),
     ),
-    effort: hasFewRows ? ON_FEW_ROWS : CONCENTRATE_RECORDS,
+    effort: CONCENTRATE_RECORDS,
     starts: hints.starts?.(evidence),
   });
-  const majority = grow(evidence, hints, { model: bestOf(first).model, kept, rows });
+  const majority = growMajority(evidence, hints, bestOf(first).model);
+  if (hints.isChance?.(evidence, majority)) return { ...first, fit: majority, isChance: true };
 
   const rest = { ...task, plan: planAfter(plan, first.trials) };
   const { minority, trials: more } = searchMinority(evidence, majority, rest);

@@ -1,6 +1,6 @@
 import type { Random } from "../data/random.js";
 import { leastHolding } from "../stats/summaries.js";
-import { sliceRows, type Columns } from "../wasm/columns.js";
+import { gatherRows, sliceRows, type Columns } from "../wasm/columns.js";
 import type { Pointer, Scratch } from "../wasm/scratch.js";
 import type { Geometry } from "./geometry.js";
 
@@ -80,6 +80,20 @@ export class Evidence<H> {
   /** Writes those rows to `listed`, ascending, and returns their number. */
   list(model: H, band: number): number {
     return this.scratch.kernels.listInBand(this.residuals(model), this.rows, band, this.listed);
+  }
+
+  /** Writes the other rows to `out`, ascending, and returns their number. */
+  listOutside(model: H, band: number, out: Pointer): number {
+    const { scratch, rows } = this;
+    const mask = scratch.reserve(rows);
+    scratch.kernels.maskBand(this.residuals(model), rows, band, mask);
+    return scratch.kernels.listZeros(mask, rows, out);
+  }
+
+  /** The first `count` rows of `listed`, copied. */
+  listedRows(count: number): Evidence<H> {
+    const { scratch, geometry, data, listed } = this;
+    return new Evidence(scratch, geometry, gatherRows(scratch, data, listed, count));
   }
 
   /** The narrowest band that holds `count` rows. */

@@ -1,7 +1,7 @@
 // From the core of a structure to all of it. The cut and the noise define each other: the cut is
 // three deviations of the noise, and the noise is measured within the cut.
 import type { Random } from "../data/random.js";
-import { studentCut, trimmedDeviation, truncatedDeviation } from "../stats/distributions.js";
+import { studentCut, trimmedDeviation } from "../stats/distributions.js";
 import { converge, haveSameInliers } from "./converge.js";
 import type { Evidence } from "./evidence.js";
 import type { SearchPlan } from "./options.js";
@@ -23,6 +23,8 @@ export interface Hints<H> {
   starts?(evidence: Evidence<H>): H[];
   /** Whether a sharp minority is only a feature of the majority's noise. */
   isArtefact?(evidence: Evidence<H>, minority: BandedFit<H>): boolean;
+  /** Whether the majority is no structure at all, for a caller that will then search otherwise. */
+  isChance?(evidence: Evidence<H>, majority: BandedFit<H>): boolean;
 }
 
 /** A search with no threshold. */
@@ -35,16 +37,14 @@ export interface Task<H> {
 const MAX_ROUNDS = 40;
 /** In sigmas. An outlier inside the first cut would mask itself, while a good row outside can still join. */
 const MAX_FIRST_CUT = 4;
-/** The standard deviation of what a standard normal distribution has within ±3. */
-const THREE_SIGMA_DEVIATION = 0.98658;
 /** A tail is followed in rings, each this many times as far out as the last. */
 const RING = 1.5;
 /** The share of a structure's rows that its tail may lose. */
 const LOST_SHARE = 0.01;
-/** A band ends just past its last row, which round-off could otherwise put outside. */
-const CLEARANCE = 1 + 1e-6;
+/** The next four rings hold at most this many times the first's rows. Even clutter gives 8. */
+const THINNING = 6;
 
-/** The standard deviation of the noise, less the clutter in the band and with the tails beyond it. */
+/** The standard deviation of the noise within the cut, less the clutter in the band. */
 export function noiseOf<H>(evidence: Evidence<H>, model: H, cut: number): number {
   const { inside, squares } = evidence.tally(model, cut, evidence.rows, 0);
   // Clutter is flat, so it fills the band as it does both flanks. A tail or a group fills only one.
@@ -53,9 +53,7 @@ export function noiseOf<H>(evidence: Evidence<H>, model: H, cut: number): number
   const clutter = Math.min(near, far / 2, inside / 2);
   // Its mean square is a third of the band's, give or take its own scatter.
   const own = Math.max(squares - clutter / 3, squares / 4);
-  const noise =
-    cut * Math.sqrt(own / Math.max(1, inside - clutter - evidence.geometry.minimalSize));
-  return noise && noise / Math.max(THREE_SIGMA_DEVIATION, truncatedDeviation(cut / noise));
+  return cut * Math.sqrt(own / Math.max(1, inside - clutter - evidence.geometry.minimalSize));
 }
 
 /** Refits to the rows within the cut, and moves the cut to three sigmas, until the rows settle. */
@@ -99,15 +97,17 @@ export function grow<H>(
 /** Where the band ends, if it goes on through a long smooth tail. */
 export function tailEnd<H>(evidence: Evidence<H>, { model, cut }: BandedFit<H>): number {
   for (; ; cut *= RING) {
-    const ring = RING * cut;
-    const [inside, one, two, four] = [cut, ring, RING * ring, RING * RING * RING * ring].map(
-      (band) => evidence.count(model, band),
+    const inside = evidence.count(model, cut);
+    const next = evidence.count(model, RING * cut) - inside;
+    const near = evidence.count(model, RING * RING * RING * RING * cut) - inside;
+    const spared = Math.floor(LOST_SHARE * inside);
+    if (near <= spared || near > THINNING * (next - Math.sqrt(next))) return cut;
+    if (near - next > spared) continue;
+    // Half way to the next row, so that round-off moves neither.
+    const last = inside + near - spared;
+    return Math.min(
+      RING * cut,
+      evidence.bandHolding(model, last) / 2 + evidence.bandHolding(model, last + 1) / 2,
     );
-    const [first, second, beyond] = [one - inside, two - one, four - two];
-    const isWorthIt = first + second > Math.max(2, LOST_SHARE * inside);
-    // A group would swell the second ring, and clutter the rings beyond it.
-    if (!isWorthIt || Math.abs(second - beyond) >= first || second > 2 * first) return cut;
-    const kept = four - Math.floor(LOST_SHARE * inside);
-    if (one >= kept) return Math.min(ring, CLEARANCE * evidence.bandHolding(model, kept));
   }
 }

@@ -54,21 +54,28 @@ export function bestOf<H>({ best, trials }: Outcome<H>): Candidate<H> {
   );
 }
 
-function requireConsensus<H>(
+function isConsensus<H>(
   evidence: Evidence<H>,
   model: H,
   threshold: number,
   random: Random,
-): void {
+): boolean {
   const { rows, weights } = evidence;
-  const inliers = evidence.count(model, threshold);
-  if (2 * inliers >= rows) return;
+  if (2 * evidence.count(model, threshold) >= rows) return true;
   const weightWithin = (band: number): number => evidence.tally(model, band).inside;
-  if (weights && 2 * weightWithin(threshold) >= weightWithin(Number.MAX_VALUE)) return;
-  if (beatsChance(evidence, model, threshold, random)) return;
-  throw new NoConsensusError(
-    `The best model holds ${inliers} of ${rows} rows at threshold ${threshold}, which chance could ` +
-      "explain. Expected a structure in the data; if there is one, raise the threshold or maxTrials.",
+  if (weights && 2 * weightWithin(threshold) >= weightWithin(Number.MAX_VALUE)) return true;
+  return beatsChance(evidence, model, threshold, random);
+}
+
+export function chanceError<H>(
+  evidence: Evidence<H>,
+  model: H,
+  threshold: number,
+): NoConsensusError {
+  return new NoConsensusError(
+    `The best model holds ${evidence.count(model, threshold)} of ${evidence.rows} rows at threshold ` +
+      `${threshold}, which chance could explain. Expected a structure in the data; if there is one, ` +
+      "raise the threshold or maxTrials.",
   );
 }
 
@@ -82,7 +89,8 @@ export interface Strategy<H> {
   readonly find?: Finder<H>;
 }
 
-export function searchAtThreshold<H>(
+/** The best model, whether or not chance could explain it. */
+export function bestAtThreshold<H>(
   evidence: Evidence<H>,
   threshold: number,
   plan: SearchPlan,
@@ -100,6 +108,17 @@ export function searchAtThreshold<H>(
     starts: starts?.(estimator.probe),
   });
   const model = polish(evidence, bestOf(outcome).model, threshold);
-  requireConsensus(evidence, model, threshold, random);
   return { model, search: finishSearch(plan, outcome.trials, outcome.confidenceReached) };
+}
+
+export function searchAtThreshold<H>(
+  evidence: Evidence<H>,
+  threshold: number,
+  plan: SearchPlan,
+  strategy: Strategy<H>,
+  random: Random,
+): { model: H; search: Search } {
+  const found = bestAtThreshold(evidence, threshold, plan, strategy, random);
+  if (isConsensus(evidence, found.model, threshold, random)) return found;
+  throw chanceError(evidence, found.model, threshold);
 }

@@ -27,8 +27,8 @@ export const CONCENTRATE_RECORDS: Effort = {
 };
 
 /** How many samples to try when there is no telling how many are needed: fewer, if each is costly. */
-export function affordableTrials(sampleSize: number): number {
-  return Math.min(MAX_TRIALS, Math.ceil(TRIAL_WORK / (sampleSize * sampleSize)));
+export function affordableTrials(sampleSize: number, most = MAX_TRIALS): number {
+  return Math.min(most, Math.ceil(TRIAL_WORK / (sampleSize * sampleSize)));
 }
 
 /** The trimming with the highest breakdown point. */

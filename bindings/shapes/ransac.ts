@@ -1,28 +1,26 @@
 import { checkEnoughRows, loadColumns } from "../data/load.js";
 import type { Method } from "../data/method.js";
-import { checkOptions } from "../data/options.js";
+import { checkOptions, numberWhere, type Check } from "../data/options.js";
 import type { Points } from "../data/points.js";
 import { Random } from "../data/random.js";
 import { makeResult } from "../data/result.js";
-import { judgeRows } from "../data/rows.js";
+import { judgeRows, restoreRows } from "../data/rows.js";
 import { vectorTable } from "../data/table.js";
 import type { Vector, Verdict } from "../data/types.js";
 import type { Fitted, Model } from "../geometry/model.js";
-import {
-  MODEL_CHECKS,
-  pointsTable,
-  prepareModel,
-  requireThreshold,
-  type ModelOptions,
-} from "../geometry/prepare.js";
-import { Evidence } from "../search/evidence.js";
+import { MODEL_CHECKS, pointsTable, prepareModel, type ModelOptions } from "../geometry/prepare.js";
+import { Evidence, NARROWEST_BAND } from "../search/evidence.js";
 import { planSearch, SEARCH_CHECKS, type Search, type SearchOptions } from "../search/options.js";
 import { rankedFinder } from "../search/ranked.js";
-import { searchAtThreshold } from "../search/search.js";
 import { columnPointer } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
+import { findAtThreshold } from "./consensus.js";
+import { extentOf } from "./extent.js";
+import { findWithoutThreshold } from "./no-threshold.js";
 
-export interface RansacOptions<P> extends ModelOptions<P>, SearchOptions {
+export interface RansacOptions<P> extends Omit<ModelOptions<P>, "threshold">, SearchOptions {
+  /** The largest residual of an inlier, in the points' units. `"auto"`, the default, estimates it. */
+  threshold?: number | "auto";
   /** A score for each row, such as a matcher's. The rows with the highest are sampled first. */
   quality?: Vector;
 }
@@ -30,18 +28,31 @@ export interface RansacOptions<P> extends ModelOptions<P>, SearchOptions {
 export interface RansacResult<P> extends Verdict, Search {
   readonly kind: "ransac";
   readonly params: P;
+  /** Each row's distance from the model; `NaN` for a dropped one. */
+  readonly residuals: Float64Array<ArrayBuffer>;
+  /** The standard deviation of the inliers' noise, in each direction that the residual measures. */
+  readonly scale: number;
 }
 
-const CHECKS = { ...MODEL_CHECKS, ...SEARCH_CHECKS, quality: vectorTable };
+const numericThreshold = numberWhere(
+  (value) => value >= NARROWEST_BAND,
+  'a finite number above 0, or "auto"',
+);
+const threshold: Check<number | "auto"> = (value, name) =>
+  value === "auto" ? value : numericThreshold(value, name);
+const CHECKS = { ...MODEL_CHECKS, threshold, ...SEARCH_CHECKS, quality: vectorTable };
+
+/** The kernels need only the order of the threshold. An unknown one is about this share of the spread. */
+const TYPICAL_SHARE = 1e-3;
 
 /** Fits any model to the points that agree on one, and lists the rest as outliers. */
 export function ransac<P>(
   points: Points,
   model: Model<P>,
-  options: RansacOptions<P>,
+  options?: RansacOptions<P>,
 ): RansacResult<P> {
   const checked = checkOptions(options, CHECKS);
-  const threshold = requireThreshold(checked);
+  const { threshold: rule = "auto" } = checked;
   const table = pointsTable(points, model);
 
   return withScratch((scratch) => {
@@ -53,7 +64,8 @@ export function ransac<P>(
     );
     const data = { ...loaded, cols: table.cols };
     const random = new Random(seed);
-    const setting = { scratch, cols: data.cols, threshold, random };
+    const order = rule === "auto" ? TYPICAL_SHARE * extentOf(data, true).spread || 1 : rule;
+    const setting = { scratch, cols: data.cols, threshold: order, random };
     const prepared = prepareModel(model, setting, checked.accept);
     const { minimalSize } = prepared.geometry;
     checkEnoughRows(data.rows, minimalSize, table.rows);
@@ -62,12 +74,26 @@ export function ransac<P>(
     const all = new Evidence(scratch, prepared.geometry, data);
     const find =
       quality && rankedFinder<Fitted>(scratch, data, columnPointer(data, data.cols), seed);
-    const found = searchAtThreshold(all, threshold, plan, { ...prepared.strategy, find }, random);
-    const residuals = all.residuals(prepared.published(found.model));
+    const job = {
+      prepared: { ...prepared, strategy: { ...prepared.strategy, find } },
+      plan,
+      random,
+    };
+    const found =
+      rule === "auto" ? findWithoutThreshold(all, job) : findAtThreshold(all, rule, job);
+
+    const { threshold } = found;
+    const published = prepared.published(found.model);
+    const { inside, squares } = all.tally(published, threshold);
+    const freedom = (inside - minimalSize) * prepared.directions;
+    const residuals = new Float64Array(table.rows);
+    residuals.set(scratch.f64(all.residuals(published), data.rows));
     return makeResult({
       kind: "ransac" as const,
       params: prepared.params(found.model),
-      ...judgeRows(scratch, residuals, data.rows, threshold, dropped),
+      ...judgeRows(scratch, all.residuals(published), data.rows, threshold, dropped),
+      residuals: restoreRows(residuals, dropped, NaN),
+      scale: freedom > 0 ? threshold * Math.sqrt(squares / freedom) : 0,
       ...found.search,
     });
   });

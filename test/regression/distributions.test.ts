@@ -4,7 +4,7 @@ import {
   trimmedDeviation,
   truncatedDeviation,
 } from "../../bindings/stats/distributions.js";
-import { gridStep } from "../../bindings/regression/rounding.js";
+import { gridStep } from "../../bindings/search/rounding.js";
 import { expectClose } from "../support/expect.js";
 import { range, seeded } from "../support/generate.js";
 
@@ -34,12 +34,8 @@ test.each([
   const random = seeded(0);
   const values = Float64Array.from(range(300, () => offset + step * random.below(5000)));
   const rows = Int32Array.from(range(300));
-  expect(gridStep(values, rows, 0) / step).toBeCloseTo(1, 6);
-  expect(
-    gridStep(
-      values.map((value) => value + step * random.uniform()),
-      rows,
-      step / 100,
-    ),
-  ).toBe(0);
+  expect(gridStep([values], rows, 0) / step).toBeCloseTo(1, 6);
+  expect(gridStep([values.map((value) => value + step * random.uniform())], rows, step / 100)).toBe(
+    0,
+  );
 });

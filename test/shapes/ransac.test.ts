@@ -273,7 +273,11 @@ describe("input", () => {
   });
 
   test.each([
-    ["no options", () => ransac(points, lineModel), /threshold: received undefined/],
+    [
+      "a rule of regression's",
+      () => ransac(points, lineModel, { threshold: "mad" }),
+      /threshold: received "mad"/,
+    ],
     [
       "a threshold of 0",
       () => ransac(points, lineModel, { threshold: 0 }),
