@@ -2,12 +2,13 @@
 import { lengthOf } from "../stats/vectors.js";
 import type { KernelModule } from "../wasm/instance.js";
 import { builtIn } from "./built-in.js";
+import type { Homography } from "./homography.js";
 import { KernelGeometry, type ShapeKernels } from "./kernel-geometry.js";
 import type { BuiltInModel } from "./model.js";
 
 export interface Transform {
   /** 3 × 3 for points of a plane and 4 × 4 for those of space, row-major. It takes columns: M · p. */
-  readonly matrix: number[];
+  readonly matrix: [...Homography["matrix"], ...number[]];
 }
 
 const axesOf = (matrix: readonly number[]): number => (matrix.length === 9 ? 2 : 3);
@@ -52,7 +53,7 @@ export function transformModel<Name extends string>(
         size: setting.cols === 4 ? 9 : 16,
         hasMixedUnits: true,
       }),
-    toParams: (values) => ({ matrix: [...values] }),
+    toParams: (values) => ({ matrix: [...values] as Transform["matrix"] }),
     fromParams: ({ matrix }) => matrix,
     residual,
     embed: ({ matrix }) => matrix.slice(0, -1 - axesOf(matrix)),
