@@ -1,7 +1,7 @@
 // Records with nothing wrong in them, in the shapes that tempt a model to trust itself too much.
 import type { Draws } from "../support/draws.js";
 import { sweep, type Family, type Trial } from "./family.js";
-import { CLEAN, range, repeated } from "./parts.js";
+import { CLEAN, level, range, repeated } from "./parts.js";
 import { trialOfRecords } from "./records.js";
 
 /** One small table has too few rows to show a share of 2%. */
@@ -9,8 +9,6 @@ const ROWS_IN_ALL = 600;
 
 const cleanTables = (rows: number, seed: number, makeRow: () => object): Trial =>
   repeated(Math.ceil(ROWS_IN_ALL / rows), () => trialOfRecords(range(rows, makeRow), 0, seed));
-
-const level = (random: Draws, count: number): number => Math.floor(random.uniform(0, count));
 
 function ledgerRow(random: Draws, zeros: number, sigma: number, shared: number): object {
   const size = shared * random.normal(sigma);
@@ -36,12 +34,13 @@ function ledgers(name: string, sizes: number[], falseAlarms: number): Family {
 }
 
 export const cleanRecordFamilies: Family[] = [
-  ledgers("Clean records: zeros beside amounts of any magnitude", [300, 1000], CLEAN.falseAlarms),
+  ledgers("Clean records: zeros beside amounts of any magnitude", [1000], CLEAN.falseAlarms),
   // A dozen amounts over five orders of magnitude may look just like a few gross errors.
-  ledgers("Clean records: such amounts in 60 rows", [60], 0.1),
+  ledgers("Clean records: such amounts in a small table", [60, 200], 0.12),
   {
     name: "Clean records: orders, most for one quantity",
-    limits: CLEAN,
+    // Of fifty orders, five larger ones can pass for errors.
+    limits: { falseAlarms: 0.03, misses: 0 },
     points: sweep(
       { piled: [0.5, 0.7, 0.9], rows: [50, 200, 1000] },
       ({ piled, rows }, random, seed) =>

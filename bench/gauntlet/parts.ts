@@ -8,6 +8,8 @@ export const NEARLY_ALL = { falseAlarms: 0.02, misses: 0.1 };
 export const range = <T = number>(count: number, make = (i: number) => i as T): T[] =>
   Array.from({ length: count }, (_, i) => make(i));
 
+export const level = (random: Draws, count: number): number => Math.floor(random.uniform(0, count));
+
 export function poisson(random: Draws, mean: number): number {
   let count = 0;
   for (let product = random.uniform(); product > Math.exp(-mean); count++)

@@ -1,57 +1,15 @@
 // Tables with known outliers, or with none.
-import {
-  findOutliers,
-  iqrOutliers,
-  isolationForest,
-  localOutlierFactor,
-  madOutliers,
-  mahalanobisOutliers,
-} from "inlier";
+import { iqrOutliers, localOutlierFactor, madOutliers } from "inlier";
 import type { Draws } from "../support/draws.js";
 import { cleanRecordFamilies } from "./clean-records.js";
-import { sweep, type Family, type Trial } from "./family.js";
-import { CLEAN, NEARLY_ALL, poisson, range, repeated } from "./parts.js";
+import { columnFamilies } from "./columns.js";
+import { sweep, type Family } from "./family.js";
+import { ALL, BOTH, matrix, trialOf, type Margin, type Name } from "./matrices.js";
+import { CLEAN, NEARLY_ALL, range, repeated } from "./parts.js";
 import { recordFamilies } from "./records.js";
-
-type Rows = number[][];
+import { relationFamilies } from "./relations.js";
 
 const SPOILED = 10;
-
-const MARGINS = {
-  Gaussian: (random) => random.normal(),
-  uniform: (random) => random.uniform(),
-  exponential: (random) => -Math.log(1 - random.uniform()),
-  "lognormal 0.5": (random) => Math.exp(random.normal(0.5)),
-  "lognormal 1": (random) => Math.exp(random.normal()),
-  "lognormal 2": (random) => Math.exp(random.normal(2)),
-  "Poisson 0.3": (random) => poisson(random, 0.3),
-  "Poisson 2": (random) => poisson(random, 2),
-  rounded: (random) => Math.round(210 + random.normal(0.4)),
-} satisfies Record<string, (random: Draws) => number>;
-type Margin = keyof typeof MARGINS;
-
-const matrix = (random: Draws, rows: number, cols: number, margin: Margin = "Gaussian"): Rows =>
-  range(rows).map(() => range(cols).map(() => MARGINS[margin](random)));
-
-const DETECTORS = { findOutliers, isolationForest, mahalanobisOutliers };
-type Name = keyof typeof DETECTORS;
-const BOTH: Name[] = ["findOutliers", "isolationForest"];
-const ALL: Name[] = [...BOTH, "mahalanobisOutliers"];
-
-/** Each column gets a unit of its own, which depends on the seed. The first `planted` rows are outliers. */
-function trialOf(rows: Rows, planted: number, seed: number, names: Name[]): Trial {
-  const X = rows.map((row) => row.map((value, c) => value * 10 ** ((seed * (c + 1)) % 7) * 0.003));
-  const run = (name: Name): [string, () => number[]] => [
-    name,
-    () => DETECTORS[name](X, { seed }).outliers,
-  ];
-  return {
-    rows: X.length,
-    planted: range(planted),
-    methods: Object.fromEntries(names.map(run)),
-    inputs: { X: { data: Float64Array.from(X.flat()), cols: X[0].length } },
-  };
-}
 
 const SIZES = { rows: [200, 2000, 20_000], cols: [1, 3, 20] };
 
@@ -194,7 +152,7 @@ const groups: Family[] = [
     limits: NEARLY_ALL,
     peer: "forest",
     points: sweep(
-      { growth: [1.1, 10], count: [2, 3, 6], rows: [40, 100, 400], cols: [1, 20] },
+      { growth: [1.1, 10], count: [2, 3, 6], rows: [60, 100, 400], cols: [1, 20] },
       ({ growth, count, rows, cols }, random, seed) => {
         const X = matrix(random, rows, cols).map((row, i) =>
           i < count ? row.with(0, 30 * growth ** i) : row,
@@ -310,6 +268,8 @@ export const tableFamilies: Family[] = [
   ...cleanExtras,
   ...groups,
   ...spoiled,
+  ...columnFamilies,
+  ...relationFamilies,
   longTailsToLof,
   ...recordFamilies,
   ...cleanRecordFamilies,

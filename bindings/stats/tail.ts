@@ -43,7 +43,7 @@ export const GROWTH_RANGE = [1e-3, 2.5] as const;
 const GAP_CHANCE = 0.05;
 /** Heavy tails have such gaps too. So the curve of all the rows must leave it open this seldom. */
 const WIDE_CHANCE = 0.003;
-/** Gross values of unlike sizes bend that curve. It is not asked about a value as unlikely as this. */
+/** But gross values bend that curve. So it is enough if the two chances' product is under this. */
 const GROSS_CHANCE = 1e-6;
 
 const clamp = (value: number, least: number, most: number): number =>
@@ -117,9 +117,11 @@ function fitSide(
   for (let inner = first; inner < rows; inner++) {
     if (deviations[inner] - deviations[inner - 1] <= typical) continue;
     const curve = fitCurve(deviations, inner);
-    const chance = inner * shareBeyond(curve, deviations[inner]);
-    if (chance < GROSS_CHANCE) return curve;
-    if (chance < GAP_CHANCE && chanceOfGap(deviations, inner) < WIDE_CHANCE) return curve;
+    const reached = inner * shareBeyond(curve, deviations[inner]);
+    if (reached >= GAP_CHANCE) continue;
+    // A chance that underflows is NaN.
+    const open = chanceOfGap(deviations, inner) || 0;
+    if (open < WIDE_CHANCE || open * reached < GROSS_CHANCE) return curve;
   }
   return fitCurve(deviations, rows);
 }

@@ -1,14 +1,13 @@
 // The surprise of a label: for being a stray, or for contradicting another label. A small share alone
 // is no surprise, or every rare level would be an error. It must also be far under the next.
 import { zForChance } from "../../stats/normal.js";
+import { CUT_Z } from "../cut.js";
 import { FEWEST_LEVEL_ROWS, type Codes, type Dependence } from "./model.js";
 
 /** An unseen level counts as this much of a row. */
 const UNSEEN = 0.5;
 /** A key's level decides another category's if this share of its rows agree. */
 const DECISIVE = 0.8;
-/** A dependence whose exceptions are less surprising than this could flag nothing. */
-const LEAST_SURPRISE = 3;
 
 /**
  * For each code. A level's chance is the share of rows in levels as rare as it is, and less if its
@@ -67,7 +66,7 @@ function dependenceOn(own: Codes, keys: Codes, shares: number[]): Omit<Dependenc
   return { usual, surprise: exceptions < byChance ? zForChance(chance) : 0 };
 }
 
-/** The category that best decides this one, if any does. */
+/** The category that best decides this one, if any does so well that an exception could be flagged. */
 export function findDependence(
   categories: readonly Codes[],
   index: number,
@@ -78,7 +77,7 @@ export function findDependence(
   let best: Dependence | undefined;
   categories.forEach((keys, key) => {
     const found = key !== index && dependenceOn(categories[index], keys, shares);
-    if (found && found.surprise > (best?.surprise ?? LEAST_SURPRISE)) best = { key, ...found };
+    if (found && found.surprise > (best?.surprise ?? CUT_Z)) best = { key, ...found };
   });
   return best;
 }

@@ -1,0 +1,113 @@
+// Tables whose columns follow one another.
+import { sweep, type Family } from "./family.js";
+import { matrix, trialOf } from "./matrices.js";
+import { CLEAN, NEARLY_ALL, level, range, repeated } from "./parts.js";
+import { trialOfRecords } from "./records.js";
+
+export const relationFamilies: Family[] = [
+  {
+    name: "Clean: a relation that bends",
+    limits: CLEAN,
+    peer: "forest",
+    points: sweep({ bend: [0.8, 0.92], rows: [300, 2000] }, ({ bend, rows }, random, seed) => {
+      const X = range(rows, () => random.uniform()).map((x) => [
+        x,
+        x + (x > bend ? 0.15 : 0) + random.normal(0.01),
+      ]);
+      return trialOf(X, 0, seed, ["findOutliers"]);
+    }),
+  },
+  {
+    name: "Clean: related columns, with few rows for each",
+    limits: CLEAN,
+    points: sweep(
+      { shared: [0, 2], rows: [12, 20], cols: [6, 30] },
+      ({ shared, rows, cols }, random, seed) =>
+        repeated(5, () => {
+          const X = matrix(random, rows, cols + 1).map(([common, ...row]) =>
+            row.map((x) => x + shared * common),
+          );
+          return trialOf(X, 0, seed, ["findOutliers"]);
+        }),
+    ),
+  },
+  {
+    name: "A wrong sum, among sums that are off by a little",
+    limits: NEARLY_ALL,
+    peer: "forest",
+    points: sweep({ off: [0.05, 0.15], rows: [200, 1000] }, ({ off, rows }, random, seed) =>
+      trialOf(
+        range(rows, (row) => {
+          const [a, b] = range(2, () => 100 + random.normal(12));
+          return [a, b, a + b + (row ? Number(random.uniform() < off) * 0.05 : 4)];
+        }),
+        1,
+        seed,
+        ["findOutliers"],
+      ),
+    ),
+  },
+  {
+    name: "Rows that break a relation, beside gross values",
+    limits: NEARLY_ALL,
+    peer: "forest",
+    points: sweep({ gross: [1, 50], cols: [2, 5] }, ({ gross, cols }, random, seed) => {
+      const X = range(1000, (row) => {
+        const common = row < 50 ? 1 : random.normal();
+        const first = row < 50 ? -1 : row < 50 + gross ? 1e6 : common;
+        return range(cols, (c) => (c ? common : first) + random.normal(0.1));
+      });
+      return trialOf(X, 50 + gross, seed, ["findOutliers"]);
+    }),
+  },
+  {
+    name: "Records: a value that is wrong for its two levels",
+    limits: NEARLY_ALL,
+    points: sweep({ levels: [3, 8], rows: [500, 2000] }, ({ levels, rows }, random, seed) => {
+      const made = range(rows, (row) => {
+        const [product, region] = [level(random, levels), level(random, levels)];
+        const price = 100 + 90 * product + 20 * region + random.normal() + (row < 3 ? 10 : 0);
+        return { product: `product ${product}`, region: `region ${region}`, price };
+      });
+      return trialOfRecords(made, 3, seed);
+    }),
+  },
+  {
+    name: "Records: gross values that crowd one level",
+    limits: NEARLY_ALL,
+    points: sweep({ count: [15, 30] }, ({ count }, random, seed) => {
+      const made = range(1000, (row) => {
+        const site = Math.floor(row / 100);
+        return {
+          site: `site ${site}`,
+          value: row < count ? -999 - row : 3 * site + random.normal(),
+        };
+      });
+      return trialOfRecords(made, count, seed);
+    }),
+  },
+  {
+    name: "Records: many small levels, which shift a value or do not",
+    limits: NEARLY_ALL,
+    points: sweep({ shift: [0, 5], each: [10, 20] }, ({ shift, each }, random, seed) => {
+      const made = range(1000, (row) => {
+        const shop = row % (1000 / each);
+        const fault = row < 20 ? (shift ? 12 : 6.5) : random.normal();
+        return { shop: `shop ${shop}`, value: shift * shop + fault };
+      });
+      return trialOfRecords(made, 20, seed);
+    }),
+  },
+  {
+    name: "Records: a level that contradicts another, where some decide nothing",
+    limits: NEARLY_ALL,
+    points: sweep({ rows: [1000, 4000] }, ({ rows }, random, seed) => {
+      const made = range(rows, (row) => {
+        const town = row % 10;
+        const country = town === 9 ? level(random, 1.6) : (town + Number(row === 0)) % 3;
+        return { town: `town ${town}`, country: `country ${country}`, size: random.normal() };
+      });
+      return trialOfRecords(made, 1, seed);
+    }),
+  },
+];
