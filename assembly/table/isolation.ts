@@ -16,7 +16,7 @@ function addSquare(reference: v128, value: v128, sum: v128): v128 {
 /**
  * The logarithm of the mean of a row's distances, but for the least, which may be to itself.
  * `references` has `blocks` of one row from each group, column by column. A missing cell adds
- * nothing. `work` has room for two values a column.
+ * nothing, nor does a column whose references are NaN. `work` has room for two values a column.
  */
 export function isolations(
   data: usize,
@@ -36,7 +36,7 @@ export function isolations(
       const value = getF64(columnAt(data, stride, c), i);
       store<f64>(end, value);
       store<u32>(end, c * GROUPS * 8, 8);
-      end += usize(!isNaN(value)) << 4;
+      end += usize(!isNaN(value - getF64(references, c * GROUPS))) << 4;
     }
     let leastA = f64x2.splat(Infinity);
     let leastB = leastA;

@@ -54,6 +54,50 @@ export const columnFamilies: Family[] = [
     }),
   },
   {
+    name: "Clean: zeros, a few token amounts and real ones",
+    limits: CLEAN,
+    peer: "forest",
+    points: sweep({ tokens: [4, 12], real: [100, 200] }, ({ tokens, real }, random, seed) => {
+      const amount = (row: number): number => (row < real ? 50 * Math.exp(random.normal(0.5)) : 0);
+      const X = range(1000, (row) => [row < tokens ? 0.01 : amount(row), random.normal()]);
+      return trialOf(X, 0, seed, BOTH);
+    }),
+  },
+  {
+    name: "One value of 10, in a small table",
+    limits: { falseAlarms: 0.02, misses: 0.05 },
+    points: sweep({ rows: [100, 200], cols: [1, 3] }, ({ rows, cols }, random, seed) =>
+      repeated(20, () => {
+        const X = matrix(random, rows, cols);
+        X[0][0] = 10;
+        return trialOf(X, 1, seed, ["findOutliers"]);
+      }),
+    ),
+  },
+  {
+    name: "Two gross values in thirty rows",
+    // Fifteen rows a side cannot always rule out a tail that long.
+    limits: { falseAlarms: 0.02, misses: 0.3 },
+    points: sweep({ second: [90, 30_000] }, ({ second }, random, seed) =>
+      repeated(8, () => {
+        const X = matrix(random, 30, 10);
+        [X[0][0], X[1][0]] = [30, second];
+        return trialOf(X, 2, seed, BOTH);
+      }),
+    ),
+  },
+  {
+    name: "A sentinel among amounts of any magnitude",
+    limits: NEARLY_ALL,
+    points: sweep({ sigma: [3, 4] }, ({ sigma }, random, seed) =>
+      repeated(10, () => {
+        const X = range(300, () => [random.uniform() < 0.8 ? 0 : Math.exp(random.normal(sigma))]);
+        X[0][0] = 1e3 * Math.max(...X.flat());
+        return trialOf(X, 1, seed, ["findOutliers"]);
+      }),
+    ),
+  },
+  {
     name: "A lognormal value over 100, beside a zero",
     limits: NEARLY_ALL,
     peer: "forest",

@@ -1,8 +1,13 @@
 // Tables whose columns follow one another.
+import { findOutliers } from "inlier";
+import type { Draws } from "../support/draws.js";
 import { sweep, type Family } from "./family.js";
 import { matrix, trialOf } from "./matrices.js";
 import { CLEAN, NEARLY_ALL, level, range, repeated } from "./parts.js";
 import { trialOfRecords } from "./records.js";
+
+const related = (random: Draws, rows: number, cols: number, shared: number): number[][] =>
+  matrix(random, rows, cols + 1).map(([common, ...row]) => row.map((x) => x + shared * common));
 
 export const relationFamilies: Family[] = [
   {
@@ -18,18 +23,55 @@ export const relationFamilies: Family[] = [
     }),
   },
   {
-    name: "Clean: related columns, with few rows for each",
+    name: "Clean: new rows, for a model of few",
     limits: CLEAN,
     points: sweep(
-      { shared: [0, 2], rows: [12, 20], cols: [6, 30] },
+      { shared: [0, 2], rows: [16, 40], cols: [3, 20] },
       ({ shared, rows, cols }, random, seed) =>
         repeated(5, () => {
-          const X = matrix(random, rows, cols + 1).map(([common, ...row]) =>
-            row.map((x) => x + shared * common),
-          );
-          return trialOf(X, 0, seed, ["findOutliers"]);
+          const [fitted, fresh] = [rows, 100].map((count) => related(random, count, cols, shared));
+          const methods = {
+            findOutliers: () => findOutliers(fitted, { seed }).detect(fresh).outliers,
+          };
+          return { rows: fresh.length, planted: [], methods };
         }),
     ),
+  },
+  {
+    name: "Clean: related columns, with few complete rows",
+    limits: CLEAN,
+    points: sweep({ missing: [0.3, 0.5], rows: [60, 200] }, ({ missing, rows }, random, seed) =>
+      repeated(3, () => {
+        const made = related(random, rows, 10, 2).map((row) =>
+          Object.fromEntries([...row.entries()].filter(() => random.uniform() > missing)),
+        );
+        return trialOfRecords(made, 0, seed);
+      }),
+    ),
+  },
+  {
+    name: "Clean: zeros, and amounts that follow another column",
+    limits: { falseAlarms: 0.01, misses: 0 },
+    peer: "forest",
+    points: sweep({ zeros: [0.8, 0.95], follows: [0, 1] }, ({ zeros, follows }, random, seed) => {
+      const X = range(2000, () => {
+        const size = random.normal();
+        const isZero = random.uniform() < zeros - 0.04 * size;
+        return [size, isZero ? 0 : 20 + 3 * follows * size + random.normal()];
+      });
+      return trialOf(X, 0, seed, ["findOutliers"]);
+    }),
+  },
+  {
+    name: "Records: a misspelt level",
+    limits: NEARLY_ALL,
+    points: sweep({ rows: [200, 1000] }, ({ rows }, random, seed) => {
+      const made = range(rows, (row) => ({
+        colour: row ? ["red", "green", "blue"][level(random, 3)] : "gren",
+        ...matrix(random, 1, 4)[0],
+      }));
+      return trialOfRecords(made, 1, seed);
+    }),
   },
   {
     name: "A wrong sum, among sums that are off by a little",

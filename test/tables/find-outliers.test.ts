@@ -163,6 +163,24 @@ describe("input", () => {
     expect(() => fit.detect(rows, { missing: "throw" })).toThrow(/missing/);
   });
 
+  test("a column with few cells in a long table is still judged", () => {
+    const rows = range(100_000, (i) => ({ x: Math.sin(i) }));
+    for (const i of range(20)) rows[4999 * i].rebate = i === 7 ? 9000 : 10 + (i % 5);
+    const found = findOutliers(rows);
+    expect(found.outliers).toEqual([7 * 4999]);
+    expect(deserialize(serialize(found)).score(rows)).toEqual(found.scores);
+  });
+
+  test("a new row beside a grid of values is not isolated", () => {
+    const grid = findOutliers(range(900, (i) => [i % 3, Math.floor(i / 3) % 2]));
+    expect(
+      grid.detect([
+        [1.002, 1],
+        [9, 1],
+      ]).outliers,
+    ).toEqual([1]);
+  });
+
   test("a word among numbers is named, and so is a table with nothing to judge", () => {
     const error = thrownBy(() => findOutliers(animals.with(7, { ...usual, mass: "heavy" })));
     expect(error).toMatchObject({

@@ -167,11 +167,13 @@ describe.each([...EDGE_SIZES, 127, 128, 129])("on %i rows", (rows) => {
   });
 
   kernelTest("isolations", TABLE, (kernels, { scratch, numbers, column, read }) => {
-    const columns = range(3, gappy);
+    const columns = range(4, gappy);
     const { pointer, stride } = put(scratch, columns);
-    const blocks = range(5, () => range(3, () => range(8, () => random.normal())));
+    const blocks = range(5, () =>
+      range(4, (c) => range(8, () => (c === 2 ? NaN : random.normal()))),
+    );
     const [references, out] = [numbers(blocks.flat(2)), column(draws())];
-    kernels.isolations(pointer, stride, 3, rows, references, 5, scratch.reserveF64(6), out);
+    kernels.isolations(pointer, stride, 4, rows, references, 5, scratch.reserveF64(8), out);
     const expected = range(rows, (i) => {
       const distance = (block, group) =>
         Math.hypot(...columns.map((x, c) => x[i] - block[c][group] || 0));

@@ -6,9 +6,7 @@ import { exp, log } from "../../wasm/math.js";
 import type { Scratch } from "../../wasm/scratch.js";
 import { CUT_Z } from "../cut.js";
 
-/** The paper's score for a row that is no easier to isolate than any other. */
-const LOWEST_CUT = 0.5;
-/** Gross rows need room above it. */
+/** Gross rows need room above the cut. */
 const HIGHEST_CUT = 0.95;
 
 /** Scores crowd towards 1, so their tail is measured on the logarithm of the mean path's length. */
@@ -19,5 +17,5 @@ const toScore = (shortness: number): number => exp(-exp(-shortness));
 export function defaultCut(scratch: Scratch, scores: Column): number {
   const tail = fitTail(sortedSample(scratch, scores).map(toShortness), 0);
   const z = Math.max(CUT_Z, zForChance(1 / scores.rows));
-  return Math.min(Math.max(toScore(valueAt(tail, z)) * (1 + ROUNDING), LOWEST_CUT), HIGHEST_CUT);
+  return Math.min(toScore(valueAt(tail, z)) * (1 + ROUNDING), HIGHEST_CUT);
 }

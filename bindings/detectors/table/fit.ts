@@ -36,8 +36,6 @@ const PAIR_WORK = 1e9;
 const FEWEST_SAMPLED = 512;
 /** A column with so few cells in the sample adds its first rows to it. */
 const FEWEST_CELLS = 64;
-/** With fewer reference rows in each group, every row is far from them. */
-const FEWEST_BLOCKS = 8;
 /** References come from this share of the rows, the most central, so a far group has none of its own. */
 const INNER = 0.9;
 /** Of the logarithm of the distance. On a grid, all rows are equally far from the references. */
@@ -81,12 +79,6 @@ function resolutionOf(sorted: Float64Array): number {
 function constantSignal(sorted: Float64Array): Signal {
   const tail = fitTail(Float64Array.of(sorted[sorted.length >> 1]));
   return { contexts: [], tail: widenTail(tail, resolutionOf(sorted) / 500) };
-}
-
-/** If most values are equal, the others are a far group by their residuals too. */
-function isPile(sorted: Float64Array): boolean {
-  const middle = sorted[sorted.length >> 1];
-  return 2 * (sorted.lastIndexOf(middle) - sorted.indexOf(middle)) >= sorted.length;
 }
 
 /** Fits each measure's own signal, and in `ordinary` has NaN for the cells that it cannot explain. */
@@ -136,9 +128,13 @@ function addRelations(
       const chosen = predictors.of(m);
       if (chosen.length === 0) return measure;
       const sorted = presentValues(scratch.f64(columnPointer(standard, m), rows));
-      const fitted =
-        !isPile(sorted) &&
-        fitRelation(scratch, ordinary, [m, ...chosen], resolutionOf(sorted), largestGroup);
+      const fitted = fitRelation(
+        scratch,
+        ordinary,
+        [m, ...chosen],
+        resolutionOf(sorted),
+        largestGroup,
+      );
       if (!fitted) return measure;
       const { leastNoise, ...equations } = fitted;
       const out = scratch.reserveF64(rows);
@@ -152,7 +148,8 @@ function addRelations(
 
 /**
  * The references are rows that have no surprising cell, dealt out from the centre outwards so that
- * the groups are alike, whatever the seed. A gap is taken for the centre.
+ * the groups are alike, whatever the seed. A gap is taken for the centre. A column that most rows lack is
+ * left out, or having it would make a row far from the rest.
  */
 function fitIsolation(scratch: Scratch, model: TableModel, cells: Columns): Isolation | undefined {
   const { rows } = cells;
@@ -162,7 +159,7 @@ function fitIsolation(scratch: Scratch, model: TableModel, cells: Columns): Isol
   const usual = scratch.kernels.listInBand(best, rows, ORDINARY_Z, list);
   const blocks = Math.min(MAX_REFERENCE_BLOCKS, Math.floor((INNER * usual) / REFERENCE_GROUPS));
   const { cols } = places;
-  if (cols === 0 || blocks < FEWEST_BLOCKS) return undefined;
+  if (cols === 0 || blocks === 0) return undefined;
 
   const placeOf = (row: number): number[] =>
     readRow(scratch, places, row).map((value) => value || 0);
@@ -170,12 +167,16 @@ function fitIsolation(scratch: Scratch, model: TableModel, cells: Columns): Isol
   const outwards = Array.from(usualRows, placeOf)
     .map((place) => ({ place, squares: dot(place, place) }))
     .sort((a, b) => a.squares - b.squares);
+  const isSparse = model.measures.map((_, m) => {
+    const present = scratch.kernels.countInBand(columnPointer(places, m), rows, Infinity);
+    return 2 * present < rows;
+  });
   const count = blocks * REFERENCE_GROUPS;
   const references = new Float64Array(count * cols);
   for (let i = 0; i < count; i++) {
     const [block, group] = [Math.floor(i / REFERENCE_GROUPS), i % REFERENCE_GROUPS];
     outwards[Math.floor(((i + 0.5) * usual * INNER) / count)].place.forEach((value, m) => {
-      references[(block * cols + m) * REFERENCE_GROUPS + group] = value;
+      references[(block * cols + m) * REFERENCE_GROUPS + group] = isSparse[m] ? NaN : value;
     });
   }
   const isolations = scratch.f64(isolationsOf(scratch, references, places), rows);

@@ -1,6 +1,7 @@
 // The saved form of findOutliers' model, as docs/saving.md gives it.
 import {
   ANY_FINITE,
+  checkSaved,
   f64,
   i32,
   json,
@@ -153,7 +154,17 @@ export const tableForm: ModelForm<TableState, TableScorer> = {
       readMeasure(reader, m, count, cols, codes),
     );
     const blocks = reader.count("the number of references", 0, count && MAX_REFERENCE_BLOCKS);
-    const references = reader.numbers("reference", blocks * REFERENCE_GROUPS * count, -HUGE, HUGE);
+    const references = reader.f64s(blocks * REFERENCE_GROUPS * count);
+    const isLeftOut = (i: number): boolean => {
+      const first = (i % (REFERENCE_GROUPS * count)) - (i % REFERENCE_GROUPS);
+      return Number.isNaN(references[first]);
+    };
+    checkSaved(
+      references.every((value, i) =>
+        isLeftOut(i) ? Number.isNaN(value) : Math.abs(value) <= HUGE,
+      ),
+      "it has an impossible reference",
+    );
     const isolation = blocks > 0 ? { references, tail: readTail(reader) } : undefined;
     return { ...head, threshold, skipped, measures, categories, isolation };
   },

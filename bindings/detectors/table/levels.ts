@@ -5,8 +5,8 @@ import { FEWEST_LEVEL_ROWS, ORDINARY_Z, type Codes } from "./model.js";
 
 /** A level's spread is this quantile of its deviations, over the same quantile of a normal's. */
 const SPREAD = { quantile: 0.9, z: 1.645 };
-/** In nats for each row. With many rows any difference is significant, but explains nothing. */
-export const LEAST_GAIN = 0.05;
+/** In nats for each row. With many rows any two spreads differ significantly. */
+const LEAST_GAIN = 0.05;
 
 /** A signal's present values, ascending, with their rows. */
 export interface Ranked {

@@ -6,8 +6,7 @@ import { log } from "../../wasm/math.js";
 import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import { MAX_PREDICTORS } from "./model.js";
 
-/** A predictor must explain this share of what is left, and more than the luckiest noise would. */
-const LEAST_GAIN = 0.02;
+/** A predictor must explain more than the luckiest noise would, by this much in χ². */
 const LUCK = 8;
 /** A column of unit length has nothing of its own left under this. */
 const SPENT = 1e-9;
@@ -60,7 +59,7 @@ export class Predictors {
   /** The best first. */
   of(target: number): number[] {
     const { rows, cols } = this.units;
-    const least = Math.max(LEAST_GAIN, (2 * log(cols) + LUCK) / rows);
+    const least = (2 * log(cols) + LUCK) / rows;
     const chosen: { column: number; axis: Float64Array; overlaps: Float64Array }[] = [];
     // What the chosen columns leave of the target, and of each column's square.
     const residuals = this.column(target).slice();

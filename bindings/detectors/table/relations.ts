@@ -15,7 +15,6 @@ import { misfitOfRelation } from "./misfit.js";
 import { ORDINARY_Z, type Relation } from "./model.js";
 import { residualsOf } from "./score.js";
 
-const ROWS_PER_TERM = 5;
 /** Least squares is refitted this often to this share of the rows, the nearest (Rousseeuw, 1984). */
 const TRIMMING = { rounds: 3, share: 0.75 };
 /** The share of the variance to explain. With less, the residual is the value over again. */
@@ -121,7 +120,7 @@ export function fitRelation(
 ): Equations | undefined {
   if (columns.length < 2) return undefined;
   const complete = rowsWithAll(scratch, data, columns);
-  if (complete.rows < ROWS_PER_TERM * columns.length) {
+  if (complete.rows <= columns.length) {
     return fitRelation(scratch, data, columns.slice(0, -1), resolution, largestGroup);
   }
   const moments = robustMoments(scratch, complete, largestGroup);

@@ -2,8 +2,7 @@
 import { exp, log, unitScale } from "../../wasm/math.js";
 import type { Scaling } from "./model.js";
 
-/** Bowley's skewness, at the deciles, that calls for logarithms if they take away most of it. */
-const LEAST_SKEW = 0.15;
+/** Logarithms are taken if they leave under this share of Bowley's skewness, at the deciles. */
 const MOST_SKEW_LEFT = 1 / 3;
 /** Up to this share of a positive column may be errors that are not. */
 const MOST_NOT_POSITIVE = 0.01;
@@ -19,7 +18,6 @@ function kneeOf(sorted: Float64Array): number {
   const deciles = [0.1, 0.5, 0.9].map((share) => quantileIn(sorted, share));
   const takesLogs =
     sorted[Math.ceil(MOST_NOT_POSITIVE * (sorted.length - 1))] > 0 &&
-    skewOf(deciles) > LEAST_SKEW &&
     Math.abs(skewOf(deciles.map(log))) < MOST_SKEW_LEFT * skewOf(deciles);
   return (takesLogs && sorted.find((value) => value > 0)) || 0;
 }

@@ -1,6 +1,6 @@
 // Fits a signal: the categories that explain it, one after another, and then the tail of what is left.
 import { fitTail, type Side, type Tail } from "../../stats/tail.js";
-import { LEAST_GAIN, summarise, tryCategory, valuesByLevel, type Ranked } from "./levels.js";
+import { summarise, tryCategory, valuesByLevel, type Ranked } from "./levels.js";
 import { misfitOfContexts } from "./misfit.js";
 import { MAX_CONTEXTS, type Adjustment, type Codes, type Signal } from "./model.js";
 
@@ -76,7 +76,7 @@ export function fitSignal(
         category,
         ...tryCategory(ranked, categories[category], whole, tail, leastSpread),
       }))
-      .filter(({ gain, table }) => gain > LEAST_GAIN * order.length && table.every(Number.isFinite))
+      .filter(({ gain, table }) => gain > 0 && table.every(Number.isFinite))
       .sort((a, b) => b.gain - a.gain);
     if (!best) return finish();
     const { category, table } = best;
