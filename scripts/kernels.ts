@@ -102,7 +102,7 @@ function generate(family: Family): void {
   writeFileSync(`${GENERATED}/${name}.ts`, lines.join("\n"));
   writeFileSync(
     `${GENERATED}/${name}.code.ts`,
-    `const code: string = "${bytes.toString("base64")}";\nexport default code;\n`,
+    `const code: string = "${bytes.toString("hex")}";\nexport default code;\n`,
   );
 }
 

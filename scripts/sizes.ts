@@ -18,10 +18,12 @@ function kilobytesOf(names: string, conditions: string[]): number {
     minify: true,
     format: "esm",
     conditions,
-    loader: { ".wasm": "base64" },
+    // The edge runtimes take each module as a file of its own.
+    loader: { ".wasm": "copy" },
+    outdir: "sizes",
     write: false,
   });
-  return gzipSync(outputFiles[0].contents).length / 1000;
+  return gzipSync(Buffer.concat(outputFiles.map(({ contents }) => contents))).length / 1000;
 }
 
 const rows = Object.entries(LIMITS).map(([names, limit]) => ({

@@ -2,7 +2,7 @@ import { ANY_FINITE, checkSaved, f64 } from "../../data/bytes.js";
 import type { ModelForm } from "../../data/method.js";
 import { dot, lengthOf } from "../../stats/vectors.js";
 import { reserveColumns } from "../../wasm/columns.js";
-import { withScratch, type Scratch } from "../../wasm/scratch.js";
+import { withScratch } from "../../wasm/scratch.js";
 import {
   makeScorer,
   type Explains,
