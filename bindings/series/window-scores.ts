@@ -14,6 +14,8 @@ import { LONGEST_STRETCH, WindowSearch } from "./window-search.js";
 const BOUNDED = 1e140;
 /** In the same unit: distances under this say nothing, however exact the rest of the series is. */
 const NEGLIGIBLE = 1e-4;
+/** On a trend σ grows with the length, so only its share for this many windows on end counts. */
+const NEARBY_WINDOWS = 100;
 
 /** A smooth trend looks at one of these shares of the series to each side. */
 const TREND_REACHES = [1 / 3, 1 / 6, 1 / 12];
@@ -63,8 +65,9 @@ function probe(search: WindowSearch): number {
     .reduce((sum, distance) => sum + distance);
 }
 
-function usualDistance({ distances, windows }: WindowSearch): number {
-  return Math.max(medianOf({ pointer: distances, rows: windows }), NEGLIGIBLE);
+function usualDistance({ distances, windows, window }: WindowSearch): number {
+  const least = NEGLIGIBLE * Math.min((NEARBY_WINDOWS * window) / windows, 1);
+  return Math.max(medianOf({ pointer: distances, rows: windows }), least);
 }
 
 /**
@@ -76,25 +79,16 @@ function judge(line: Timeline, search: WindowSearch): WindowScores {
   const median = usualDistance(search);
   const distances = line.scratch.f64(search.distances, windows);
   const matches = line.scratch.i32(search.matches, windows);
-  // A match may lie beside a fault, or in one. So the windows that are odd even for their match's
-  // quieter side are taken as usual, and then those whose matches these were.
   const half = window >> 1;
-  const sound = distances.slice();
-  for (const shift of [half, 0]) {
-    const around = trailingMaxima(sound, 2 * half + 1);
-    for (let i = 0; i < windows; i++) {
-      const at = matches[i] + half;
-      const usual = Math.max(Math.min(around[at - shift], around[at + shift]), median);
-      sound[i] = distances[i] > MARGIN * usual ? usual : distances[i];
-    }
-  }
-  const around = trailingMaxima(sound, 2 * half + 1);
+  const around = trailingMaxima(distances, 2 * half + 1);
   const scores = new Float64Array(windows);
   for (let i = 0; i < windows; i++)
     scores[i] = distances[i] / Math.max(around[matches[i] + half], median);
 
-  // The matches are a sample of the series with no faults in it, however long those are.
-  const tail = fitTail(sampleOf(windows, (i) => scores[matches[i]]).sort());
+  // The matches are a sample with hardly any faults. Each counts once, as all the windows of a long
+  // fault may match its own edge.
+  const matched = new Set(sampleOf(windows, (i) => matches[i]));
+  const tail = fitTail(Float64Array.from(matched, (match) => scores[match]).sort());
   const cut = MARGIN * Math.max(valueAt(tail, zForChance(1 / windows)), 1);
   return { scores, cut };
 }
@@ -131,7 +125,6 @@ export function scoreWindows(
   const least = Math.min(...errors);
   const search = searchOf(candidates[errors.findIndex((error) => CLEARLY_BETTER * error <= least)]);
   search.match(0, search.windows, (end) => onProgress?.(end, search.windows));
-
   search.rematchBeyond(MARGIN * usualDistance(search));
 
   const { scores, cut } = judge(line, search);

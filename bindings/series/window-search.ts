@@ -37,8 +37,8 @@ export class WindowSearch {
   /** Where the dictionary's stretches start, and the windows in each. */
   readonly #starts: number[];
   readonly #length: number;
-  /** The windows that have been sought in the whole series. */
-  readonly #sought: number[] = [];
+  /** The windows that have been sought in the whole series, and do not recur. */
+  readonly #faults: number[] = [];
   readonly #apart: number;
   readonly #tamed: Pointer;
 
@@ -75,8 +75,7 @@ export class WindowSearch {
     for (let round = 0; round < ROUNDS && !this.#isWhole; round++) {
       const before = this.#starts.length;
       for (const peak of this.#peaks(far)) this.#addCopies(peak, far);
-      if (this.#starts.length === before) return;
-      this.#rematch(far);
+      if (this.#starts.length > before) this.#rematch(far);
     }
   }
 
@@ -85,13 +84,13 @@ export class WindowSearch {
     const distances = this.scratch.f64(this.distances, this.windows);
     const size = this.windows / PARTS;
     const isNew = (i: number): boolean =>
-      this.#sought.every((at) => 2 * Math.abs(at - i) >= this.window);
+      this.#faults.every((at) => Math.abs(at - i) > 2 * this.window);
     return Array.from({ length: PARTS }, (_, part) => {
-      let peak = Math.floor(part * size);
-      for (let i = peak; i < (part + 1) * size; i++)
-        if (distances[i] > distances[peak] && isNew(i)) peak = i;
+      let [peak, furthest] = [-1, far];
+      for (let i = Math.floor(part * size); i < (part + 1) * size; i++)
+        if (distances[i] > furthest && isNew(i)) [peak, furthest] = [i, distances[i]];
       return peak;
-    }).filter((peak) => distances[peak] > far && isNew(peak));
+    }).filter((peak) => peak >= 0);
   }
 
   /** Adds the places where a window recurs, unless the dictionary has come to explain it. */
@@ -101,7 +100,6 @@ export class WindowSearch {
     const near = Math.max(far, this.distanceAt(start) / 2);
     this.match(start, start + 1);
     if (this.distanceAt(start) <= near) return;
-    this.#sought.push(start);
     const { firstCopy } = this.scratch.use(SERIES);
     const copies: number[] = [];
     for (
@@ -112,7 +110,10 @@ export class WindowSearch {
       from = firstCopy(this.#tamed, start, window, from, windows, near);
       if (from < windows) copies.push(from);
     }
-    if (copies.length < LEAST_COPIES) return;
+    if (copies.length < LEAST_COPIES) {
+      this.#faults.push(start);
+      return;
+    }
     for (const copy of copies)
       this.#starts.push(Math.min(Math.max(copy - this.#length / 2, 0), windows - this.#length));
   }

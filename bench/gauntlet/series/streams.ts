@@ -3,7 +3,7 @@ import { createMonitor } from "inlier";
 import type { Draws } from "../../support/draws.js";
 import { sweep, type Family, type Trial } from "../family.js";
 import { range, repeated } from "../parts.js";
-import { keysOf, NOISES, rowsFrom, spoil, wave } from "./parts.js";
+import { EXACT, keysOf, NOISES, rowsFrom, spoil, wave } from "./parts.js";
 
 const WARM_UP = 750;
 
@@ -142,6 +142,41 @@ export const streamFamilies: Family[] = [
         const values = range(3000, (i) => 50 * wave(i, period) + normal());
         return monitor(spoil(values, { [row]: 15 }), [row], "none");
       }),
+    ),
+  },
+  {
+    name: "A spike soon after a wild start, or after a great step",
+    limits: { falseAlarms: 0.003, misses: 0 },
+    points: sweep({ before: ["wild start", "step"] }, ({ before }, { normal }) => {
+      const isStep = before === "step";
+      const values = range(1400, (i) => (isStep && i >= 800 ? 1000 : 0) + normal());
+      const row = isStep ? 1300 : 600;
+      const trial = monitor(spoil(values, { 20: isStep ? 0 : 1e9, [row]: 15 }), [row], "none");
+      return { ...trial, unsure: [800] };
+    }),
+  },
+  {
+    name: "A slight shift, long after a brief outage",
+    limits: { falseAlarms: 0.001, misses: 0 },
+    points: sweep({ shift: [3, -3] }, ({ shift }, { normal }) => {
+      const faultAt = (i: number): number => (i >= 1500 && i < 1506 ? 1000 : i >= 2500 ? shift : 0);
+      return monitor(
+        range(2600, (i) => faultAt(i) + normal()),
+        [1500, 2500],
+        "none",
+        12,
+      );
+    }),
+  },
+  {
+    name: "An exact wave, whose last digit now and then slips",
+    limits: EXACT,
+    points: sweep({ period: [24, 50] }, ({ period }, { uniform }) =>
+      monitor(
+        range(4000, (i) => 100 * wave(i, period) + (uniform() < 0.001 ? 0.001 : 0)),
+        [],
+        "none",
+      ),
     ),
   },
 ];

@@ -45,7 +45,7 @@ export const stretchFamilies: Family[] = [
   },
   {
     name: "A wave on a quadratic trend, sound or stuck",
-    limits: { falseAlarms: 0.01, misses: 0 },
+    limits: EXACT,
     points: sweep(
       { window: [30, "auto"] as const, bend: [2e-6, 1e-5], length: [0, 60] },
       ({ window, bend, length }, { normal }) =>
@@ -129,5 +129,21 @@ export const stretchFamilies: Family[] = [
       ),
       unsure: [...rowsFrom(2400, 3000), ...rowsFrom(3400, 4000)],
     })),
+  },
+  {
+    name: "A long and steep climb with a wave on it that stops",
+    limits: EXACT,
+    points: sweep({ slope: [1, -3] }, ({ slope }, { normal }) => {
+      const isStopped = (i: number): boolean => i >= 9000 && i < 9060;
+      const values = range(
+        30_000,
+        (i) => slope * i + (isStopped(i) ? 0 : wave(i, 20)) + normal(0.05),
+      );
+      return {
+        ...collective(values, "auto"),
+        planted: rowsFrom(9000, 9060),
+        unsure: [...rowsFrom(8960, 9000), ...rowsFrom(9060, 9100)],
+      };
+    }),
   },
 ];
