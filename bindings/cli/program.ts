@@ -152,7 +152,7 @@ export function createProgram(writeOut: (text: string) => void): Command {
     .addOption(
       new Option("--model <shape>", "what to find").choices(SHAPE_NAMES).makeOptionMandatory(),
     )
-    .requiredOption("--threshold <distance>", "an inlier's largest distance", positive)
+    .option("--threshold <distance>", "an inlier's largest distance (default: automatic)", positive)
     .option("--count <number>", "the most to find (default: all)", wholeFrom(1))
     .option(...SEED);
   addInputAndOutput(shapes).action(runShapes);

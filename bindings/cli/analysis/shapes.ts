@@ -2,13 +2,16 @@ import {
   InputError,
   judgeEach,
   multiRansac,
+  NoConsensusError,
   plural,
+  ransac,
   reject,
   SHAPES,
   standardDeviation,
   type Circle,
   type Ellipse,
   type Line,
+  type Model,
   type MultiRansacResult,
 } from "../../internal.js";
 import { matchPlot, shapePlot } from "../../plot/index.js";
@@ -23,6 +26,9 @@ import { saying } from "./sentences.js";
 import { plainTerm } from "./terms.js";
 
 export const SHAPE_NAMES = SHAPES.map(({ model }) => model.name);
+
+/** As a share of the first column's spread. */
+const GUESSED_NOISE = 0.03;
 
 function findShape(name: string): (typeof SHAPES)[number] {
   const shape = SHAPES.find(({ model }) => model.name === name);
@@ -66,12 +72,32 @@ function describeParams(params: object): string {
   return parts.join(", ");
 }
 
+/** The noise of the structure that stands out most. Among many faint ones, none does. */
+function chooseThreshold(
+  X: Selection["X"],
+  model: Model<object>,
+  { threshold, seed }: ShapesOptions,
+): { threshold: number; source: string } {
+  if (threshold !== undefined) return { threshold, source: "" };
+  try {
+    const measured = ransac(X, model, { ...DROP, seed }).threshold;
+    return { threshold: measured, source: ", from the noise of the clearest" };
+  } catch (error) {
+    if (!(error instanceof NoConsensusError)) throw error;
+    const guess = GUESSED_NOISE * (standardDeviation(X.columns[0], DROP) || 1);
+    return {
+      threshold: guess,
+      source: ". That is a guess: if you know the noise, pass --threshold.",
+    };
+  }
+}
+
 export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
   const { count, seed, onProgress } = options;
   const { model, isMatch } = findShape(options.model);
   const selection = selectCoordinates(sheet, options);
   const { X, used } = selection;
-  const { threshold = 0.03 * (standardDeviation(X.columns[0], DROP) || 1) } = options;
+  const { threshold, source } = chooseThreshold(X, model, options);
   const result = multiRansac(X, model, { ...DROP, threshold, count, seed, onProgress });
   const { structures, labels } = result;
 
@@ -99,7 +125,7 @@ export function shapes(sheet: Sheet, options: ShapesOptions): Finding {
       ["Method", `RANSAC for every ${options.model}${isMatch ? " model" : ""}`],
       ["Found", plural(structures.length, "structure")],
       ...found,
-      ["Cut", `over ${formatNumber(threshold)} from every structure`],
+      ["Cut", `over ${formatNumber(threshold)} from every structure${source}`],
     ],
     verdict,
     extras: { structure: (row) => (labels[row] < 0 ? NaN : labels[row] + 1) },
