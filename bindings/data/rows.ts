@@ -25,7 +25,10 @@ export function restoreRows<Values extends Float64Array | Int32Array | Uint8Arra
 }
 
 /** Turns ascending indices among the complete rows into input rows, in place. */
-export function restoreIndices(indices: number[], dropped: readonly number[]): number[] {
+export function restoreIndices<List extends number[] | Int32Array>(
+  indices: List,
+  dropped: readonly number[],
+): List {
   if (dropped.length === 0) return indices;
   for (let i = 0, skipped = 0; i < indices.length; i++) {
     while (skipped < dropped.length && dropped[skipped] <= indices[i] + skipped) skipped++;

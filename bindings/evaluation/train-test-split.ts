@@ -54,6 +54,8 @@ function inFormOf(input: Matrix, { layout, names }: NumericTable, columns: Float
   return { data, cols, rows };
 }
 
+const listRows = (count: number): Int32Array => new Int32Array(count).map((_, row) => row);
+
 function splitRows(
   rows: number,
   { testSize = 0.25, shuffle = true, seed = 0 }: SplitOptions,
@@ -65,7 +67,7 @@ function splitRows(
         "least one row on each side.",
     );
   }
-  const order = new Int32Array(rows).map((_, row) => row);
+  const order = listRows(rows);
   if (shuffle) new Random(seed).shuffle(order);
   return [order.subarray(0, rows - tested), order.subarray(rows - tested)];
 }
@@ -90,17 +92,16 @@ export function trainTestSplit(
 
   return withScratch((scratch) => {
     const { data, dropped } = loadColumns(scratch, tables, options.missing);
-    const inputRows = restoreIndices(
-      Array.from({ length: data.rows }, (_, row) => row),
-      dropped,
-    );
+    const inputRows = restoreIndices(listRows(data.rows), dropped);
     const [train, test] = splitRows(data.rows, options).map((rows) => {
       const columns = Array.from({ length: data.cols }, (_, c) => {
         const source = scratch.f64(columnPointer(data, c), data.rows);
         return new Float64Array(rows.length).map((_, i) => source[rows[i]]);
       });
       const X = hasX && { X: inFormOf(first, tables[0], columns.slice(0, -1)) };
-      const indices = Array.from(rows, (row) => inputRows[row]);
+      // An array that grows is copied as it does, and so takes over twice its final room.
+      const indices = new Array<number>(rows.length);
+      for (let i = 0; i < rows.length; i++) indices[i] = inputRows[rows[i]];
       return makeResult({ ...X, y: columns[data.cols - 1], indices });
     });
     return makeResult({ kind: "trainTestSplit", train, test, dropped } as const);

@@ -5,7 +5,7 @@ import { InputError } from "../errors.js";
 export interface SearchOptions extends SeedOptions {
   /** Stop once a sample of inliers alone has been drawn with this probability; 0.999 by default. */
   confidence?: number;
-  /** 100,000 by default. */
+  /** 100,000 by default, and fewer for a model that takes over 30 rows. */
   maxTrials?: number;
   /** The rows in each sample; by default the fewest that determine a model. */
   sampleSize?: number;
@@ -25,6 +25,13 @@ export const MAX_TRIALS = 100_000_000;
 export const MAX_SAMPLE_SIZE = 10_000;
 const DEFAULT_TRIALS = 100_000;
 const DEFAULT_PATIENCE = 200;
+/** A sample's fit costs about the cube of its rows, and large samples are hardly ever clean. */
+const DEFAULT_WORK = DEFAULT_TRIALS * 30 ** 3;
+
+function defaultTrials(minimalSize: number): number {
+  const affordable = Math.floor(DEFAULT_WORK / (minimalSize * minimalSize * minimalSize));
+  return Math.min(DEFAULT_TRIALS, Math.max(DEFAULT_PATIENCE, affordable));
+}
 
 export const SEARCH_CHECKS = {
   ...SEED_CHECKS,
@@ -56,7 +63,13 @@ export function planSearch(
   }
   // Whoever asks for a number of trials gets them.
   const patience = maxTrials === undefined ? DEFAULT_PATIENCE : undefined;
-  return { confidence, maxTrials: maxTrials ?? DEFAULT_TRIALS, sampleSize, patience, onProgress };
+  return {
+    confidence,
+    maxTrials: maxTrials ?? defaultTrials(minimalSize),
+    sampleSize,
+    patience,
+    onProgress,
+  };
 }
 
 /** The plan for a further search, once `trials` are spent. */

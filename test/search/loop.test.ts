@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { ransacRegression } from "../../bindings/index.js";
 import { findConsensus } from "../../bindings/search/loop.js";
 import { confidenceAfter, trialsNeeded } from "../../bindings/search/stopping.js";
 import { surprise } from "../../bindings/stats/significance.js";
-import { range } from "../support/generate.js";
+import { range, seeded } from "../support/generate.js";
 
 const EFFORT = { trigger: 1, widenings: [], tolerance: 0, resamples: 0, refitRows: 100 };
 const OPTIONS = { confidence: 0.999, maxTrials: 100_000, effort: EFFORT };
@@ -172,4 +173,22 @@ describe("surprise", () => {
       Infinity,
     ]);
   });
+});
+
+test("a search in wide noise gives up after few trials, unless more are asked for", () => {
+  const { normal, normalRows } = seeded(1);
+  const [X, y] = [normalRows(500, 119), range(500, () => normal())];
+  const trialsPlanned = (options) => {
+    let planned;
+    const onProgress = (_, total) => {
+      planned = total;
+      throw new RangeError("Seen enough.");
+    };
+    expect(() => ransacRegression(X, y, { threshold: 0.01, onProgress, ...options })).toThrow(
+      RangeError,
+    );
+    return planned;
+  };
+  expect(trialsPlanned({})).toBeLessThan(2000);
+  expect(trialsPlanned({ maxTrials: 50_000 })).toBe(50_000);
 });
