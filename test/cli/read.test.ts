@@ -227,6 +227,10 @@ test("past a limit, the cause is named before the rest is read", () => {
   expect(() => readSheet(tall)).toThrow(/the limit is 100,000,000 rows/);
 });
 
+test("a level is one level, however its accents are encoded", () => {
+  expect(sheetOf("k,v\nS\u00fcd,1\nSu\u0308d,2\n").columns[0].levels).toEqual(["Süd"]);
+});
+
 test("a last row called Total is data unless it adds up", () => {
   expect(read("firm,v\nShell,1\nBP,2\nTotal,9\n").v).toEqual([1, 2, 9]);
 });

@@ -82,6 +82,7 @@ export class ColumnReader {
   private readonly dashRows: number[] = [];
   private dash?: Sighting & { isPadded: boolean };
   private hasLeadingZero = false;
+  private hasZero = false;
   private rows = 0;
 
   constructor(
@@ -94,7 +95,7 @@ export class ColumnReader {
   private addGap(row: number, cell: string, line: number): void {
     const text = unwrap(cell);
     this.missingRows.push(row);
-    if (this.gaps.levels.includes(text.toLowerCase())) this.levels.add(row, text);
+    if (this.gaps.levels.includes(text.toLowerCase())) this.levels.add(row, text, true);
     if (!DASHES.includes(text)) return;
     this.dashRows.push(row);
     this.dash ??= { line, text, isPadded: /^\s.*\s$/.test(cell.replace("\r", "")) };
@@ -108,7 +109,8 @@ export class ColumnReader {
     if (reading?.unit === "" ? sentinels.includes(reading.value) : words.has(text.toLowerCase())) {
       return this.addGap(row, cell, line);
     }
-    this.levels.add(row, text);
+    // An accent may be written as one character or as two, and is one level either way.
+    this.levels.add(row, reading ? text : text.normalize(), !reading || !!this.word);
     this.hasLeadingZero ||= text[0] === "0" && PADDED.test(text);
     if (!reading) {
       this.word ??= { line, text };
@@ -116,6 +118,7 @@ export class ColumnReader {
     }
     const { value, mark, isAmbiguous, unit } = reading;
     (this.values ??= new Float64Array(this.capacity))[row] = value;
+    this.hasZero ||= value === 0 && /\d/.test(text);
     const seen = this.units.get(unit);
     if (seen) seen.count++;
     else if (this.units.size < MAX_UNITS || !unit) this.units.set(unit, { line, text, count: 1 });
@@ -214,8 +217,7 @@ export class ColumnReader {
     const { texts } = levels;
     const isAccounting =
       dash.isPadded || this.doubt[otherMark(mark)] || texts.some((text) => ACCOUNTING.test(text));
-    const hasZeros = texts.some((text) => /\d/.test(text) && readNumber(text)?.value === 0);
-    if (hasZeros || !isAccounting) return undefined;
+    if (this.hasZero || !isAccounting) return undefined;
     return `${at(dash, name)} is ambiguous: is it zero, or missing? Pass --dash zero, or pass --dash missing.`;
   }
 

@@ -1,6 +1,7 @@
 // The distinct texts of a column, for as long as they are few enough to be a category's.
 
-export const MAX_LEVELS = 1000;
+/** Of a column that has only numbers so far, a sample is enough. */
+const MAX_LEVELS = { words: 1000, numbers: 64 };
 
 export class Levels {
   private readonly known = new Map<string, number>();
@@ -16,12 +17,12 @@ export class Levels {
     return [...this.known.keys()];
   }
 
-  add(row: number, text: string): void {
+  add(row: number, text: string, hasWords: boolean): void {
     const { known, codes } = this;
     if (!codes) return;
     const code = known.get(text);
     if (code) codes[row] = code;
-    else if (known.size === MAX_LEVELS) this.codes = undefined;
+    else if (known.size >= MAX_LEVELS[hasWords ? "words" : "numbers"]) this.codes = undefined;
     // A copy, as a slice would keep its whole block of the file alive.
     else known.set(text.split("").join(""), (codes[row] = known.size + 1));
   }
