@@ -49,3 +49,10 @@ dataTest("a pile at twelve years of schooling raises no alarm", () => {
   const workers = readRecords("tables/CPS1988.csv.gz");
   expect(findOutliers(workers).outliers.length).toBeLessThan(0.02 * workers.length);
 });
+
+dataTest("ten planets that one method finds far away keep a spread of their own", () => {
+  const planets = readRecords("tables/planets.csv");
+  const flagged = findOutliers(planets).outliers.map((row) => planets[row].method);
+  expect(flagged).not.toContain("Microlensing");
+  expect(flagged.length).toBeLessThan(10);
+});

@@ -61,15 +61,13 @@ export function valuesByLevel(
   });
 }
 
-/**
- * The Kullback-Leibler divergence of a normal distribution from one of the `usual` spread. They are
- * compared as surprises: in a long tail, spreads that are ten times apart may differ only by chance.
- */
-function divergence(tail: Tail, spread: number, usual: number): number {
-  const asSurprise = (reach: number): number =>
-    Math.min(surpriseOf(tail, tail.center + reach), -surpriseOf(tail, tail.center - reach));
-  const ratio = asSurprise(SPREAD.z * spread) / asSurprise(SPREAD.z * usual);
-  return (ratio * ratio - 1) / 2 - log(ratio);
+/** The Kullback-Leibler divergence between normal distributions whose spreads have this ratio. */
+const divergence = (ratio: number): number => (ratio * ratio - 1) / 2 - log(ratio);
+
+/** In a long tail, spreads that are ten times apart may differ only by chance. As surprises they are close. */
+function surpriseOfSpread(tail: Tail, spread: number): number {
+  const reach = SPREAD.z * spread;
+  return Math.min(surpriseOf(tail, tail.center + reach), -surpriseOf(tail, tail.center - reach));
 }
 
 /** A category's table of adjustments, and how much likelier it makes the values, less its price. */
@@ -92,12 +90,12 @@ export function tryCategory(
     if (!level) return table.set([whole.center, 1 / whole.spread], 2 * code);
     const { rows, center, others } = level;
     // Spreads that differ by chance would scale a later category's effect differently in each level.
-    const isOwn = others * (divergence(tail, spreadOf(level), common) - LEAST_GAIN) > price;
+    const isOwn = others * (divergence(spreadOf(level) / common) - LEAST_GAIN) > price;
     const spread = isOwn ? spreadOf(level) : common;
     table.set([center, 1 / spread], 2 * code);
     const shift = (center - whole.center) / whole.spread;
-    gain +=
-      (rows * shift * shift) / 2 + others * divergence(tail, spread, whole.spread) - 2 * price;
+    const ratio = surpriseOfSpread(tail, spread) / surpriseOfSpread(tail, whole.spread);
+    gain += (rows * shift * shift) / 2 + others * divergence(ratio) - 2 * price;
   });
   return { table, gain };
 }
