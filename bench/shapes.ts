@@ -10,7 +10,7 @@ import { markdownTable } from "./support/table.js";
 
 const METHODS: MultiRansacMethod[] = ["auto", "sequential", "mean-shift", "j-linkage"];
 const LABEL_SEEDS = 5;
-const SCAN_ROWS = [20_000, 50_000, 100_000, 200_000, 2_000_000];
+const SCAN_ROWS = [20_000, 100_000, 1_000_000];
 
 const seeds = (count: number): number[] => [...Array(count).keys()];
 const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;

@@ -2,6 +2,7 @@ import type { Family } from "./family.js";
 import { geometryFamilies } from "./geometry.js";
 import { regressionFamilies } from "./regression/index.js";
 import { seriesFamilies } from "./series/index.js";
+import { structureFamilies } from "./structures.js";
 import { tableFamilies } from "./tables.js";
 import { thresholdFamilies } from "./thresholds.js";
 
@@ -11,5 +12,6 @@ export const TOPICS: Record<string, readonly Family[]> = {
   regression: regressionFamilies,
   thresholds: thresholdFamilies,
   series: seriesFamilies,
+  structures: structureFamilies,
   geometry: geometryFamilies,
 };

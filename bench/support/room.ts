@@ -1,4 +1,4 @@
-import { draws } from "./draws.js";
+import { draws, type Draws } from "./draws.js";
 import type { FlatMatrix } from "./workload.js";
 
 type Vector3 = readonly [number, number, number];
@@ -41,4 +41,43 @@ export function roomScan(rows: number, seed = 0): { points: FlatMatrix; truth: I
     }
   });
   return { points: { data, cols: 3 }, truth };
+}
+
+/** The faces of a box, as the axis that each is normal to and its place on it. */
+const WALLS = [
+  [0, -2.5],
+  [0, 6],
+  [1, -1.5],
+  [1, 3],
+  [2, -1.3],
+  [2, 1.7],
+] as const;
+const RANGE_NOISE = 0.012;
+
+/**
+ * A bare room as a rotating scanner sees it: in scan lines, densest overhead and underfoot, and with
+ * every point twice. A share of the beams end on the scanner's own mount, and a tenth in mid-air.
+ */
+export function sweptRoom(
+  { uniform, normal }: Draws,
+  lines: number,
+  onMount: number,
+): { points: number[][]; truth: number[] } {
+  const points: number[][] = [];
+  const truth: number[] = [];
+  for (let beam = 0; beam < lines * lines; beam++) {
+    const turn = (2 * Math.PI * Math.floor(beam / lines)) / lines;
+    const tilt = (Math.PI * ((beam % lines) + 0.5)) / lines;
+    const ray = [Math.cos(turn) * Math.sin(tilt), Math.sin(turn) * Math.sin(tilt), Math.cos(tilt)];
+    const ranges = WALLS.map(([axis, at]) => (at / ray[axis] > 0 ? at / ray[axis] : Infinity));
+    let range = Math.min(...ranges);
+    let face = ranges.indexOf(range);
+    if (uniform() < onMount) [range, face] = [uniform(0, 0.12), -1];
+    else if (uniform() < 0.1) [range, face] = [uniform(0, range), -1];
+    range += normal(RANGE_NOISE);
+    const point = ray.map((part) => part * range);
+    points.push(point, point);
+    truth.push(face, face);
+  }
+  return { points, truth };
 }

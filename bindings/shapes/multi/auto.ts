@@ -6,42 +6,39 @@ import { optimiseLocally } from "../../search/loop.js";
 import type { Fitted } from "../../geometry/model.js";
 import { generalEffort } from "../../search/strategy.js";
 import { MsacEstimator } from "../../search/msac.js";
+import { Sampler } from "../../search/sampling.js";
 import { CORE, FLANK } from "./contrast.js";
 import { drawHypotheses } from "./hypotheses.js";
-import type { Hunt } from "./hunt.js";
+import { PATIENCE, type Hunt } from "./hunt.js";
 import { bestOfFreeRows } from "./sequential.js";
 
 const DEFAULT_TRIALS = 2000;
 /** The hypotheses that are optimised before one is chosen. */
 const FINALISTS = 4;
-/** A pool is spent once this many choices in a row have failed. */
-const PATIENCE = 8;
+/** The samples that are then drawn from the rows of the best. */
+const INNER_TRIALS = 64;
 /** In cores. The usual, wider sweep would carry a model over to its neighbours. */
 const SWEEP = [6, 3];
-/** Most hypotheses through clutter fall short of this, and leave the pool. */
-const MIN_PROMISE = 0.5;
-/** What a row of even clutter gains, on average, if it is in the band. */
-const CLUTTER_GAIN = 2 / 3;
 
 /** How far a model's gain exceeds what its flanks predict, relative to the counting noise. */
 function promiseOf(probe: Evidence<Fitted>, model: Fitted, band: number): number {
   const { inside, squares } = probe.tally(model, band);
   const near = probe.count(model, FLANK * band);
-  const expected = (CLUTTER_GAIN * (near - inside)) / (FLANK - 1);
+  const expected = (near - inside) / (FLANK - 1);
   return (inside - squares - expected - probe.geometry.minimalSize) / Math.sqrt(near + 1);
 }
 
-/** Offers the most promising of the pool until one is taken. Returns the rest, or none if none was. */
-function addBest({ scene, sampleSize, random }: Hunt, pool: Fitted[]): Fitted[] {
+/** Ranks the pool, and takes its finalists out. Returns the rest, and the best of those optimised. */
+function takeBest({ scene, sampleSize, random }: Hunt, pool: Fitted[]): [Fitted[], Fitted?] {
   const probe = scene.probe();
-  if (probe.rows < sampleSize) return [];
+  if (probe.rows < sampleSize) return [[]];
   const band = CORE * scene.threshold;
   const estimator = new MsacEstimator(probe, band, sampleSize, random);
   const effort = { ...generalEffort(probe.geometry.minimalSize), sweep: SWEEP };
   const rank = (models: Fitted[]): Fitted[] =>
     models
       .map((model) => ({ model, promise: promiseOf(probe, model, band) }))
-      .filter(({ promise }) => promise > MIN_PROMISE)
+      .filter(({ promise }) => promise > 0)
       .sort((a, b) => b.promise - a.promise)
       .map(({ model }) => model);
   const optimise = (model: Fitted): Fitted => {
@@ -50,23 +47,41 @@ function addBest({ scene, sampleSize, random }: Hunt, pool: Fitted[]): Fitted[] 
   };
 
   const ranked = rank(pool);
-  for (let failures = 0; failures < PATIENCE && ranked.length > 0; failures++) {
-    const [best] = rank(ranked.splice(0, FINALISTS).map(optimise));
-    if (best && scene.offer(best)) return ranked;
+  const [leader] = rank(ranked.splice(0, FINALISTS).map(optimise));
+  if (!leader) return [ranked];
+  // The leader may straddle two structures, and no refit would leave it. Samples of its rows do.
+  const near = probe.list(leader, scene.threshold);
+  const sampler = new Sampler(probe, sampleSize, random);
+  const rivals: Fitted[] = [];
+  for (let trial = 0; trial < INNER_TRIALS && near >= sampleSize; trial++) {
+    rivals.push(...sampler.hypothesiseAmong(probe.listed, near));
   }
-  return [];
+  return [ranked, rank([leader, ...rank(rivals).slice(0, FINALISTS).map(optimise)])[0]];
+}
+
+/** Returns whether it added a structure. */
+function searchOnePool(hunt: Hunt): boolean {
+  const { scene, maxTrials = DEFAULT_TRIALS } = hunt;
+  const before = scene.structures.length;
+  let pool = withScratch(() => drawHypotheses(hunt, scene.probe(), maxTrials));
+  for (let failures = 0; failures < PATIENCE && pool.length > 0;) {
+    const [rest, best] = withScratch(() => takeBest(hunt, pool));
+    pool = rest;
+    failures = best && scene.offer(best) ? 0 : failures + 1;
+  }
+  return scene.structures.length > before;
 }
 
 export function searchAutomatically(hunt: Hunt): void {
-  const { scene, maxTrials = DEFAULT_TRIALS } = hunt;
+  const { scene } = hunt;
   const { structures } = scene;
-  for (let before = -1; structures.length > before && structures.length < hunt.count;) {
+  for (let before = -1; structures.length > before;) {
     before = structures.length;
-    let pool = withScratch(() => drawHypotheses(hunt, scene.probe(), maxTrials));
-    while (pool.length > 0) pool = withScratch(() => addBest(hunt, pool));
+    // Settling refits every structure, so it waits until they have doubled or a pool yields nothing.
+    while (searchOnePool(hunt) && structures.length < 2 * before);
+    scene.settle();
     // The loop draws far more samples, which a model with many unknowns needs.
-    const last = structures.length === before && bestOfFreeRows(hunt, scene.threshold);
-    if (last) scene.offer(last);
-    if (structures.length > before) scene.settle();
+    const last = structures.length <= before && bestOfFreeRows(hunt, scene.threshold);
+    if (last && scene.offer(last)) scene.settle();
   }
 }

@@ -10,6 +10,8 @@ export interface Footprint {
   readonly rows: Int32Array;
   /** Their residuals, in thresholds. */
   readonly distances: Float64Array;
+  /** A checksum of the rows that it was last refitted to. The same rows would give the same fit. */
+  fittedTo?: number;
 }
 
 interface Scored {
@@ -57,14 +59,18 @@ export function improve(
     footprint,
     gain: gainUnder(footprint, ceiling),
   });
-  const refit = ({ footprint: { model, rows, distances }, gain }: Scored): Scored | null => {
+  const refit = ({ footprint, gain }: Scored): Scored | null => {
+    const { model, rows, distances } = footprint;
     const list = scratch.i32(listed, all.rows);
     let count = 0;
+    let checksum = 0;
     for (let i = 0; i < rows.length && count < limit; i++) {
-      if (distances[i] < ceiling[rows[i]]) list[count++] = rows[i];
+      if (distances[i] < ceiling[rows[i]]) checksum += 1 + (list[count++] = rows[i]);
     }
-    const refitted = count >= geometry.minimalSize && geometry.refit(data, listed, count, model);
-    const next = refitted && scored(measure(all, refitted, threshold));
+    if (count < geometry.minimalSize || checksum === footprint.fittedTo) return null;
+    footprint.fittedTo = checksum;
+    const refitted = geometry.refit(data, listed, count, model);
+    const next = refitted && scored({ ...measure(all, refitted, threshold), fittedTo: checksum });
     return next && next.gain >= gain ? next : null;
   };
   return converge(scored(start), MAX_REFITS, refit, gainsUnder(tolerance)).footprint;

@@ -4,7 +4,10 @@ import type { Fitted } from "../../geometry/model.js";
 import type { Strategy } from "../../search/search.js";
 import type { Scene } from "./scene.js";
 
-/** What a method is given. It adds structures to the scene, and leaves that settled. */
+/** The best model may cut across several structures, so a search outlives this many failures in a row. */
+export const PATIENCE = 6;
+
+/** What a method is given. It offers models to the scene, and leaves that settled. */
 export interface Hunt {
   readonly scene: Scene;
   readonly random: Random;
@@ -12,8 +15,6 @@ export interface Hunt {
   readonly sampleSize: number;
   /** The user's, if any. Each method has its own default. */
   readonly maxTrials?: number;
-  /** A method may stop once it has this many structures. */
-  readonly count: number;
   readonly progress: Progress;
 }
 

@@ -116,6 +116,6 @@ export function searchByLinkage(hunt: Hunt): void {
         return geometry.refit(data, listed, rows.length, shared) ?? shared;
       });
   });
-  scene.offerAll(models);
+  for (const model of models) scene.offer(model);
   scene.settle();
 }

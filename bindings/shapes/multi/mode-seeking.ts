@@ -97,7 +97,9 @@ export function searchByModes(hunt: Hunt, options: ModeOptions): Fitted[] {
   });
 
   // `embed` has no inverse, so each mode is represented by the best hypothesis that belongs to it.
-  scene.offerAll(models.filter((_, index) => labels.indexOf(labels[index]) === index));
+  models.forEach((model, index) => {
+    if (labels.indexOf(labels[index]) === index) scene.offer(model);
+  });
   scene.settle();
   return models;
 }

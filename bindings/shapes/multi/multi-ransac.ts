@@ -13,6 +13,7 @@ import { restoreIndices } from "../../data/rows.js";
 import type { NumericTable } from "../../data/table.js";
 import type { Points } from "../../data/points.js";
 import { InputError, LimitError } from "../../errors.js";
+import { findSpec } from "../../geometry/built-in.js";
 import type { Fitted, Model } from "../../geometry/model.js";
 import {
   MODEL_CHECKS,
@@ -84,7 +85,7 @@ export function multiRansac<P>(
 ): MultiRansacResult<P> {
   const checked = checkOptions(options, CHECKS);
   const threshold = requireThreshold(checked);
-  const { method = "auto", count = Infinity, maxTrials, keep, bandwidth } = checked;
+  const { method = "auto", maxTrials, keep, bandwidth } = checked;
   const table = pointsTable(points, model);
   checkMethod(table, model, checked);
 
@@ -98,12 +99,15 @@ export function multiRansac<P>(
     const { sampleSize } = planSearch(checked, geometry.minimalSize, data.rows);
 
     // Copies of a row would pass for a structure, unless one row is all that a model describes.
-    const rows = shuffledRows(scratch, data, geometry.minimalSize === 1, random);
+    const countsCopies = geometry.minimalSize === 1;
+    const rows = shuffledRows(scratch, data, countsCopies, random);
+    const views = countsCopies ? 0 : findSpec(model)?.spec.rows === "matches" ? 2 : 1;
+    const nature = { views, scattersWidely: prepared.scattersWidely };
     const searched = new Evidence(scratch, geometry, rows);
-    const scene = new Scene(searched, threshold, sampleSize, prepared.scattersWidely);
+    const scene = new Scene(searched, threshold, sampleSize, nature);
     const progress = new Progress(checked.onProgress);
     const { starts } = prepared.strategy;
-    const hunt: Hunt = { scene, random, starts, sampleSize, maxTrials, count, progress };
+    const hunt: Hunt = { scene, random, starts, sampleSize, maxTrials, progress };
     const embed = (fitted: Fitted): number[] => model.embed?.(prepared.params(fitted)) ?? [];
     let clustered: Fitted[] | undefined;
     if (method === "mean-shift") clustered = searchByModes(hunt, { keep, bandwidth, embed });

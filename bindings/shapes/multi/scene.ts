@@ -1,17 +1,15 @@
 // The structures found so far, and the rules by which every method adds one.
-import { gatherRows } from "../../wasm/columns.js";
-import { Evidence } from "../../search/evidence.js";
 import type { Fitted } from "../../geometry/model.js";
-import { CORE, evenShare, standsOut, SHOULDER } from "./contrast.js";
+import type { Evidence } from "../../search/evidence.js";
+import { CORE, evenShare, SHOULDER } from "./contrast.js";
 import { improve, measure, type Footprint } from "./footprint.js";
+import { Witnesses, type Nature } from "./witnesses.js";
 
-/** Hypotheses are drawn from, and first judged on, this many rows, or this many for each unknown. */
+/** Hypotheses are drawn from, and judged on, this many rows, or this many for each unknown. */
 const PROBE_ROWS = 4096;
 const PROBE_ROWS_PER_UNKNOWN = 32;
-/** A model lies along another if this share of its own rows is within that one's shoulders. */
-const SHADOWED_SHARE = 0.7;
-/** It must then have this share of its inliers to itself, and a core this much denser than its band. */
-const MIN_OWN_SHARE = 0.2;
+/** A model along another needs this share of its inliers to itself, and a core this much denser. */
+const MIN_OWN_SHARE = 0.1;
 const MIN_PEAK = 1.2;
 
 export class Scene {
@@ -23,57 +21,65 @@ export class Scene {
   /** 1 for a row that no structure claims, else 0, and their number. */
   private readonly isFree: Float64Array;
   private freeCount: number;
+  /** The models that failed since the scene was last settled, and 1 for each row in their bands. */
+  private readonly refused: Fitted[] = [];
+  private readonly isSetAside: Uint8Array;
+  private readonly witnesses: Witnesses;
 
   /** `all` is in random order. */
   constructor(
     readonly all: Evidence<Fitted>,
     readonly threshold: number,
     sampleSize: number,
-    private readonly scattersWidely: boolean,
+    private readonly nature: Nature,
   ) {
     this.probeRows = Math.max(PROBE_ROWS, PROBE_ROWS_PER_UNKNOWN * sampleSize);
     this.claims = new Int32Array(all.rows);
     this.shadows = new Int32Array(all.rows);
     this.isFree = new Float64Array(all.rows).fill(1);
     this.freeCount = all.rows;
+    this.isSetAside = new Uint8Array(all.rows);
+    this.witnesses = new Witnesses(all, threshold, nature, this.probeRows);
   }
 
-  /** A sample of the rows that no structure claims. */
+  /** A sample of the rows that no structure claims, and that no refused model has set aside. */
   probe(): Evidence<Fitted> {
-    const { scratch, geometry, data, listed, rows } = this.all;
-    const list = scratch.i32(listed, rows);
-    let count = 0;
-    for (let row = 0; row < rows && count < this.probeRows; row++) {
-      if (this.claims[row] === 0) list[count++] = row;
-    }
-    return new Evidence(scratch, geometry, gatherRows(scratch, data, listed, count));
+    const { claims, isSetAside } = this;
+    return this.witnesses.probe((row) => claims[row] === 0 && isSetAside[row] === 0);
   }
 
   /**
    * Refits the model to the free rows near it, and returns whether it is then a structure. If so it
-   * is added. `onTrial` adds it either way, for `settle` to judge once its neighbours are known.
+   * is added. If not, its rows are set aside, or a search would return to them again and again.
    */
-  offer(model: Fitted, onTrial = false): boolean {
+  offer(model: Fitted): boolean {
     const { all, threshold, isFree, probeRows } = this;
     const candidate = improve(all, measure(all, model, threshold), threshold, isFree, probeRows);
-    const isStructure = this.isStructure(candidate);
-    if (isStructure || onTrial) {
+    if (this.isStructure(candidate)) {
       this.structures.push(candidate);
       this.claim(candidate, 1);
+      return true;
     }
-    return isStructure;
+    const { rows, distances } = candidate;
+    for (let i = 0; i < rows.length; i++) if (distances[i] <= 1) this.isSetAside[rows[i]] = 1;
+    this.refused.push(candidate.model);
+    return false;
   }
 
-  /** Offers each model, and the refused ones again, since a structure may have filled their flanks. */
-  offerAll(models: Fitted[]): void {
-    const refused = models.filter((model) => !this.offer(model));
-    if (refused.length < models.length) this.offerAll(refused);
-  }
-
-  /** Refits each structure to the rows nearest to it, and drops those that the others explain. */
+  /**
+   * Offers the refused models again, since a structure may have filled their flanks. Then refits each
+   * structure to the rows nearest to it, and drops those that the others explain.
+   */
   settle(): void {
+    const { structures, refused } = this;
+    for (let before = 0; structures.length > before;) {
+      before = structures.length;
+      for (const model of refused.splice(0)) this.offer(model);
+    }
     do this.refitAll();
-    while (this.dropWeakest());
+    while (this.dropExplained());
+    refused.length = 0;
+    this.isSetAside.fill(0);
   }
 
   private refitAll(): void {
@@ -96,50 +102,57 @@ export class Scene {
       }
       structures[index] = improve(all, structure, threshold, ceiling);
       for (const row of rows) ceiling[row] = nearest[row];
+      if (structures[index] === structure) return;
       this.claim(structure, -1);
       this.claim(structures[index], 1);
     });
   }
 
-  /** Drops one structure, if any fails against the others: that with the fewest rows of its own. */
-  private dropWeakest(): boolean {
-    let weakest = -1;
-    let fewest = Infinity;
-    this.structures.forEach((structure, index) => {
-      const before = this.freeCount;
+  /** Drops the structures that fail against the others, those with the fewest rows of their own first. */
+  private dropExplained(): boolean {
+    const { structures, claims } = this;
+    const before = structures.length;
+    const ownRows = ({ rows, distances }: Footprint): number =>
+      rows.reduce((own, row, i) => own + Number(distances[i] <= 1 && claims[row] === 1), 0);
+    const ranked = structures.map((structure) => ({ structure, own: ownRows(structure) }));
+    for (const { structure } of ranked.sort((a, b) => a.own - b.own)) {
       this.claim(structure, -1);
-      const own = this.freeCount - before;
-      if (own <= fewest && !this.isStructure(structure)) [weakest, fewest] = [index, own];
-      this.claim(structure, 1);
-    });
-    if (weakest >= 0) this.claim(this.structures.splice(weakest, 1)[0], -1);
-    return weakest >= 0;
+      if (this.isStructure(structure)) {
+        this.claim(structure, 1);
+        continue;
+      }
+      structures.splice(structures.indexOf(structure), 1);
+      // It may have shared one true structure with a model that has just gone.
+      if (structures.length < before - 1) this.offer(structure.model);
+    }
+    return structures.length < before;
   }
 
   /** Whether a model that claims nothing beats chance, on the free rows. */
-  private isStructure({ rows, distances }: Footprint): boolean {
+  private isStructure(footprint: Footprint): boolean {
+    const { claims, witnesses, freeCount } = this;
+    return (
+      !this.isTail(footprint) && witnesses.confirm(footprint, (row) => claims[row] === 0, freeCount)
+    );
+  }
+
+  /** The tail of another structure's noise has contrast too, but few rows or no peak of its own. */
+  private isTail({ rows, distances }: Footprint): boolean {
     const { claims, shadows } = this;
-    const contrast = { core: 0, band: 0, shoulder: 0, flank: 0, rows: this.freeCount };
     let inliers = 0;
     let central = 0;
+    let own = 0;
     let shadowed = 0;
     for (let i = 0; i < rows.length; i++) {
-      if (distances[i] <= 1) inliers++;
+      if (distances[i] > 1) continue;
+      inliers++;
       if (distances[i] <= CORE) central++;
       if (claims[rows[i]] > 0) continue;
-      contrast.flank++;
-      if (distances[i] <= SHOULDER) contrast.shoulder++;
-      if (distances[i] > 1) continue;
-      contrast.band++;
-      if (distances[i] <= CORE) contrast.core++;
+      own++;
       if (shadows[rows[i]] > 0) shadowed++;
     }
-    // The tail of another structure's noise has contrast too, but few rows and no peak of its own.
-    const liesAlongAnother = shadowed > SHADOWED_SHARE * contrast.band;
-    const peak = central / (inliers * evenShare(CORE, this.scattersWidely));
-    const isFaint = contrast.band < MIN_OWN_SHARE * inliers || peak < MIN_PEAK;
-    if (liesAlongAnother && isFaint) return false;
-    return standsOut(contrast, this.all.geometry.minimalSize, this.scattersWidely);
+    const peak = central / (inliers * evenShare(CORE, this.nature.scattersWidely));
+    return 2 * shadowed > own && (own < MIN_OWN_SHARE * inliers || peak < MIN_PEAK);
   }
 
   private claim({ rows, distances }: Footprint, step: 1 | -1): void {

@@ -4,14 +4,12 @@ import type { Fitted } from "../../geometry/model.js";
 import { generalEffort } from "../../search/strategy.js";
 import { MsacEstimator } from "../../search/msac.js";
 import { CORE } from "./contrast.js";
-import type { Hunt } from "./hunt.js";
+import { PATIENCE, type Hunt } from "./hunt.js";
 
 const DEFAULT_TRIALS = 10_000;
 const CONFIDENCE = 0.999;
 /** The stopping rule trusts any clean sample, though one of close points can miss its structure. */
 const MIN_TRIALS = 100;
-/** The best model may cut across several structures, so the search outlives a few that fail. */
-const PATIENCE = 3;
 
 /** The consensus loop's best model of the free rows. */
 export function bestOfFreeRows(hunt: Hunt, band: number): Fitted | undefined {
@@ -32,11 +30,10 @@ export function bestOfFreeRows(hunt: Hunt, band: number): Fitted | undefined {
 
 /** Fit, remove the inliers, and repeat until the best models are ones that chance could explain. */
 export function searchSequentially(hunt: Hunt): void {
-  for (let found = 0, failures = 0; found < hunt.count && failures < PATIENCE;) {
+  for (let failures = 0; failures < PATIENCE;) {
     const model = bestOfFreeRows(hunt, CORE * hunt.scene.threshold);
     if (!model) break;
-    if (hunt.scene.offer(model, true)) [found, failures] = [found + 1, 0];
-    else failures++;
+    failures = hunt.scene.offer(model) ? 0 : failures + 1;
   }
   hunt.scene.settle();
 }
