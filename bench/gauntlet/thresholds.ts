@@ -127,7 +127,7 @@ const freeFamilies = [
     0.07,
     0.06,
     sweep(
-      { name: Object.keys(SHAPES), clutter: [0, 0.3, 0.55, 0.7], origin: [0, 5e6] },
+      { name: Object.keys(SHAPES), clutter: [0, 0.3, 0.6, 0.7], origin: [0, 5e6] },
       ({ name, clutter, origin }, random, seed) => {
         const count = Math.round(500 * (1 - clutter));
         const points = scene(name, random, count, 500 - count, 0.3);
@@ -158,6 +158,20 @@ const freeFamilies = [
         { seed },
       ),
     ),
+  ),
+  family(
+    "Tracks, whose errors stay near",
+    0.07,
+    0.12,
+    sweep({ sound: [30, 300] }, ({ sound }, random, seed) => {
+      const points = [
+        ...scene("homography", random, sound, 0, 0.3),
+        ...scene("homography", random, 2.3 * sound, 0, 0),
+      ];
+      for (const point of points.slice(sound))
+        for (const c of [2, 3]) point[c] += random.uniform(-15, 15);
+      return trialOf(points, sound, homographyModel, { seed });
+    }),
   ),
   family(
     "Whole pixels along a level edge",

@@ -3,7 +3,7 @@
 import type { Random } from "../data/random.js";
 import { surprise } from "../stats/significance.js";
 import { columnPointer, listAllRows, reserveColumns } from "../wasm/columns.js";
-import { log, logChoose } from "../wasm/math.js";
+import { exp, log, logChoose } from "../wasm/math.js";
 import type { Evidence } from "./evidence.js";
 
 /** The false alarms allowed among all the possible samples. */
@@ -61,13 +61,23 @@ function isSignificant<H>(
 }
 
 /** Whether the band is denser than its flanks, near or wide, by more than luck. */
-export function beatsFlanks<H>(evidence: Evidence<H>, model: H, band: number): boolean {
+export function beatsFlanks<H>(
+  evidence: Evidence<H>,
+  model: H,
+  band: number,
+  directions = 1,
+): boolean {
   const inside = evidence.count(model, band);
   if (inside === 0) return false;
   if (isSignificant(evidence, inside, evidence.count(model, 2 * band), 1 / 2)) return true;
   // At most half of the other rows, so that the wider band stays inside the data.
   const nearby = Math.min(FLANK_FACTOR * inside, Math.ceil((inside + evidence.rows) / 2));
-  return isSignificant(evidence, inside, nearby, band / evidence.bandHolding(model, nearby));
+  return isSignificant(
+    evidence,
+    inside,
+    nearby,
+    exp(directions * log(band / evidence.bandHolding(model, nearby))),
+  );
 }
 
 /**

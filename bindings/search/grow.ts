@@ -17,6 +17,8 @@ export interface BandedFit<H> {
 
 /** What a kind of model may tell the automatic threshold, which sees only residuals. */
 export interface Hints<H> {
+  /** In how many directions a row can miss the model; 1 by default. */
+  readonly directions?: number;
   /** The least cut that the data's precision allows, for the rows within `cut` of the model. */
   floorOf(evidence: Evidence<H>, model: H, cut: number): number;
   /** Models to try before any sample. */

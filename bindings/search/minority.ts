@@ -82,6 +82,7 @@ export function searchMinority<H>(
       new Evidence(scratch, geometry, shuffledRows(scratch, data, false, random)),
       model,
       cut,
+      hints.directions,
     );
   return wins ? { minority, trials } : { trials };
 }

@@ -24,6 +24,7 @@ class ShapeSearch implements Hints<Fitted> {
   private readonly extent: Extent;
   /** Whether the residual is a distance in the units of every column. */
   private readonly isDistance: boolean;
+  readonly directions: number;
 
   constructor(
     given: Evidence<Fitted>,
@@ -31,6 +32,7 @@ class ShapeSearch implements Hints<Fitted> {
   ) {
     const { scratch, geometry, data } = given;
     const { prepared, plan, random } = job;
+    this.directions = prepared.directions;
     this.isDistance = prepared.rows === "points" || prepared.rows === "matches";
     // Copies of a point say nothing of the noise, and a pile of placeholders lies on any model.
     const rows = this.isDistance ? shuffledRows(scratch, data, false, random) : data;
@@ -49,15 +51,19 @@ class ShapeSearch implements Hints<Fitted> {
       random,
     });
     const { fit, trials, confidenceReached } = first;
-    const direct = !first.isChance && this.conclude(fit);
-    if (direct) return { ...direct, search: finishSearch(plan, trials, confidenceReached) };
-    const rough = this.searchRoughly({ ...job, plan: planAfter(plan, trials) });
-    if (!rough) return undefined;
-    const { search } = rough;
-    return {
-      ...rough,
-      search: finishSearch(plan, trials + search.trials, search.confidenceReached),
-    };
+    const search = { trials, confidenceReached, converged: false };
+    const isMajority = 2 * all.count(fit.model, fit.cut) >= all.rows;
+    let found: Consensus | undefined;
+    if (!first.isChance) {
+      found = isMajority ? this.conclude(fit, search) : this.tighten(fit.model, fit.cut, search);
+    }
+    if (this.isDistance) found ??= this.searchRoughly(trials);
+    return (
+      found && {
+        ...found,
+        search: finishSearch(plan, found.search.trials, found.search.confidenceReached),
+      }
+    );
   }
 
   starts(evidence: Evidence<Fitted>): Fitted[] {
@@ -86,23 +92,15 @@ class ShapeSearch implements Hints<Fitted> {
   }
 
   /** Where most rows are clutter, a rough search picks out rows of which the structure is a fair share. */
-  private searchRoughly(job: Job): Consensus | undefined {
+  private searchRoughly(spent: number): Consensus | undefined {
     const { all, extent } = this;
-    const { plan, prepared, random } = job;
-    const threshold = Math.max(ROUGH_SHARE * prepared.directions * extent.spread, extent.roundOff);
-    const tighten = (model: Fitted, search: Search): Consensus | undefined => {
-      const near = all.listedRows(all.list(model, threshold));
-      if (near.rows < plan.sampleSize) return undefined;
-      const { fit, trials } = searchWithoutThreshold(near, {
-        plan: { ...planAfter(plan, search.trials), onProgress: undefined },
-        hints: { floorOf: (...context) => this.floorOf(...context), starts: () => [model] },
-        random,
-      });
-      const found = this.conclude(fit);
-      return found && { ...found, search: { ...search, trials: search.trials + trials } };
-    };
+    const job = { ...this.job, plan: planAfter(this.job.plan, spent) };
+    const { rows, directions } = job.prepared;
+    const threshold = Math.max(ROUGH_SHARE * directions * extent.spread, extent.roundOff);
+    const tighten = (model: Fitted, search: Search): Consensus | undefined =>
+      this.tighten(model, threshold, { ...search, trials: spent + search.trials });
     try {
-      if (prepared.rows === "matches") return searchMatches(all, threshold, job, tighten);
+      if (rows === "matches") return searchMatches(all, threshold, job, tighten);
       const { model, search } = findAtThreshold(all, threshold, job);
       return tighten(model, search);
     } catch (error) {
@@ -111,8 +109,21 @@ class ShapeSearch implements Hints<Fitted> {
     }
   }
 
+  /** Starts again from the rows within `band`, as the clutter among them may have bent the model. */
+  private tighten(model: Fitted, band: number, search: Search): Consensus | undefined {
+    const { plan, random } = this.job;
+    const near = this.all.listedRows(this.all.list(model, band));
+    if (near.rows < plan.sampleSize) return undefined;
+    const { fit, trials } = searchWithoutThreshold(near, {
+      plan: { ...planAfter(plan, search.trials), onProgress: undefined },
+      hints: { floorOf: (...context) => this.floorOf(...context), starts: () => [model] },
+      random,
+    });
+    return this.conclude(fit, { ...search, trials: search.trials + trials });
+  }
+
   /** Carries a fit over to all the rows, and ends its band. Undefined if chance explains it. */
-  private conclude(start: BandedFit<Fitted>): Omit<Consensus, "search"> | undefined {
+  private conclude(start: BandedFit<Fitted>, search: Search): Consensus | undefined {
     const { all } = this;
     const { plan, prepared, random } = this.job;
     const floor = Math.max(start.floor, this.floorOf(all, start.model, start.cut));
@@ -127,7 +138,9 @@ class ShapeSearch implements Hints<Fitted> {
     const fit = settle(all, { ...grown, model: whole });
     const cut = tailEnd(all, fit);
     const model = (cut > fit.cut && all.refit(fit.model, cut)) || fit.model;
-    return this.isChance(all, { model, cut, floor }) ? undefined : { model, threshold: cut };
+    return this.isChance(all, { model, cut, floor })
+      ? undefined
+      : { model, threshold: cut, search };
   }
 }
 
