@@ -44,10 +44,7 @@ function findPile({ all, linear }: Context, { model, cut }: RawFit): number | un
     for (let i = 0; i < inliers; i++) if (y[list[i]] === value) count++;
     return { value, count };
   }).sort((a, b) => b.count - a.count);
-  const least = Math.max(
-    MIN_SHARE * rows,
-    DOMINANCE * Math.max(linear.minimalSize, next?.count ?? 0),
-  );
+  const least = Math.max(MIN_SHARE * rows, DOMINANCE * (next?.count ?? 0));
   return pile?.count > least ? pile.value : undefined;
 }
 

@@ -23,7 +23,6 @@ interface Stretch {
 }
 
 const MAX_SAMPLED_ROWS = 4096;
-const MAX_STRETCHES = 8;
 /** n rows make √n / 4 stretches, so it takes this many to make two. */
 const MIN_ROWS = 36;
 /** The noisiest stretch must be this many times as noisy as the quietest. */
@@ -56,7 +55,7 @@ function stretchesOf(
     const sign = (along.find((value) => value !== along[0]) ?? 0) < along[0] ? -1 : 1;
     for (let i = 0; i < size; i++) along[i] *= sign;
 
-    const parts = Math.min(MAX_STRETCHES, Math.ceil(Math.sqrt(size) / 4 - 0.5));
+    const parts = Math.ceil(Math.sqrt(size) / 4 - 0.5);
     const ends: number[] = [];
     const stretches: Stretch[] = [];
     for (let part = 1; part <= parts; part++) {

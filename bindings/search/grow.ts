@@ -52,7 +52,7 @@ export function noiseOf<H>(evidence: Evidence<H>, model: H, cut: number): number
   // Clutter is flat, so it fills the band as it does both flanks. A tail or a group fills only one.
   const near = evidence.count(model, 2 * cut) - inside;
   const far = near && evidence.count(model, 4 * cut) - near - inside;
-  const clutter = Math.min(near, far / 2, inside / 2);
+  const clutter = Math.min(near, far / 2);
   // Its mean square is a third of the band's, give or take its own scatter.
   const own = Math.max(squares - clutter / 3, squares / 4);
   return cut * Math.sqrt(own / Math.max(1, inside - clutter - evidence.geometry.minimalSize));

@@ -3,10 +3,9 @@
 import { centralShare } from "../stats/distributions.js";
 import { beatsFlanks } from "./chance.js";
 import { leavesClutter, REACH } from "./clutter.js";
-import { Evidence } from "./evidence.js";
+import type { Evidence } from "./evidence.js";
 import { grow, type BandedFit, type Task } from "./grow.js";
 import { findConsensus } from "./loop.js";
-import { shuffledRows } from "./shuffled-rows.js";
 import { affordableTrials, CONCENTRATE_RECORDS, TrimmedEstimator } from "./trimmed.js";
 
 /** The smallest structure that is looked for. The search trims to half of it. */
@@ -51,7 +50,7 @@ export function searchMinority<H>(
   majority: BandedFit<H>,
   { plan, hints, random }: Task<H>,
 ): { minority?: BandedFit<H>; trials: number } {
-  const { scratch, geometry, data, rows } = evidence;
+  const { geometry, rows } = evidence;
   const unknowns = geometry.minimalSize;
   const kept = Math.max(Math.ceil((SOUGHT_SHARE * rows) / 2) + unknowns, 2 * unknowns + 1);
   const maxTrials = Math.min(plan.maxTrials, trialBudget(evidence, majority));
@@ -77,12 +76,6 @@ export function searchMinority<H>(
     cut < maxCut &&
     evidence.count(model, cut) >= MIN_SHARE * rows &&
     leavesClutter(evidence, hints, minority) &&
-    // Copies are no evidence: any two common rows would make a line.
-    beatsFlanks(
-      new Evidence(scratch, geometry, shuffledRows(scratch, data, false, random)),
-      model,
-      cut,
-      hints.directions,
-    );
+    beatsFlanks(evidence, model, cut, hints.directions);
   return wins ? { minority, trials } : { trials };
 }

@@ -79,6 +79,20 @@ class ShapeSearch implements Hints<Fitted> {
     return Math.max(roundOff, roundedCut(evidence, model, Math.max(cut, roundOff), columns));
   }
 
+  /** Copies are no evidence: any two common rows would make a line. */
+  isArtefact(
+    { scratch, geometry, data }: Evidence<Fitted>,
+    { model, cut }: BandedFit<Fitted>,
+  ): boolean {
+    if (this.isDistance) return false;
+    const distinct = new Evidence(
+      scratch,
+      geometry,
+      shuffledRows(scratch, data, false, this.job.random),
+    );
+    return distinct.count(model, cut) <= 2 * geometry.minimalSize;
+  }
+
   isChance(evidence: Evidence<Fitted>, { model, cut }: BandedFit<Fitted>): boolean {
     if (!this.isDistance) return false;
     const { rows, directions } = this.job.prepared;

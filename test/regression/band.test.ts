@@ -64,6 +64,23 @@ describe.each(["ransacRegression", "ltsRegression", "mmRegression"])("%s", (kind
   });
 });
 
+test("the band stays even where the noise changes only a little, or by luck", () => {
+  const { normal } = seeded(1);
+  const isEven = (rows, growth) => {
+    const y = range(rows, (i) => i + normal(1 + (growth * i) / rows));
+    return new Set(inlier.ransacRegression(range(rows), y).band([0, rows / 2, rows])).size === 1;
+  };
+  expect(isEven(4000, 0.2)).toBe(true);
+  expect(range(20, () => isEven(150, 0))).not.toContain(false);
+});
+
+test("a row alone at the end does not set the band there", () => {
+  const { normal } = seeded(1);
+  const levels = range(400, (i) => (i ? 1 + (i % 2) : 3));
+  const y = levels.map((level, i) => 10 * level + (i ? normal(level * level) : 0));
+  expect(inlier.ransacRegression(levels, y).band([3])[0]).toBeGreaterThan(10);
+});
+
 test("a numeric threshold is the band everywhere", () => {
   const fit = inlier.ransacRegression(x, fan, { threshold: 2 });
   expect([...fit.band([0.1, 20])]).toEqual([2, 2]);

@@ -74,6 +74,13 @@ test("a custom model's residual may be in units of its own", () => {
   expect(fit.outliers.length).toBeLessThan(44);
 });
 
+test("two common rows are no structure of a custom model", () => {
+  const { normal } = seeded(0);
+  const points = range(10, (i) => [i, i + normal()]).flatMap((row) => range(30, () => row));
+  const custom = { ...lineModel, residual: (line, point) => lineModel.residual(line, point) };
+  expect(ransac(points, custom).outliers.length).toBeLessThanOrEqual(90);
+});
+
 test("accept, maxTrials and progress hold through both searches", () => {
   const random = seeded(0);
   const points = uniformRows(random, 1000, 2).map(([x, y], i) => {

@@ -33,6 +33,20 @@ export const smallFamilies: Family[] = [
     ),
   ),
   family(
+    "A dozen clean rows or fewer",
+    0.03,
+    0,
+    sweep({ rows: [6, 8, 12] }, ({ rows }, random, seed) =>
+      repeated(60, () =>
+        trialOf(
+          range(rows, (i): Row => [i, i + random.normal()]),
+          RANSAC,
+          seed,
+        ),
+      ),
+    ),
+  ),
+  family(
     "Six rows, one wild",
     0.1,
     0.1,

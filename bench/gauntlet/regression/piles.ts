@@ -3,7 +3,7 @@ import { selectColumns } from "inlier";
 import { readDataset } from "../../../examples/support.js";
 import { sweep, type Family } from "../family.js";
 import { range } from "../parts.js";
-import { ALL, AUTOMATIC, family, near, NOISES, trialOf, type Row } from "./trial.js";
+import { ALL, AUTOMATIC, family, near, NOISES, RANSAC, trialOf, type Row } from "./trial.js";
 
 export const pileFamilies: Family[] = [
   family(
@@ -77,6 +77,17 @@ export const pileFamilies: Family[] = [
         return trialOf(data, ALL, seed, near(0, 1e-9));
       },
     ),
+  ),
+  family(
+    "A level with a few spikes of any size",
+    0,
+    0,
+    sweep({ every: [10, 6] }, ({ every }, random, seed) => {
+      const data = range(400, (i): Row =>
+        i % every ? [i, 5] : [i, 5 + 10 * NOISES.exponential(random), true],
+      );
+      return trialOf(data, RANSAC, seed);
+    }),
   ),
   family(
     "Seattle's rain",
