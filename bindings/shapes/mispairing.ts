@@ -136,18 +136,12 @@ export function beatsMispairing<H>(
       keepDistinct(scratch, data, listed, rows)[0] <= minimalSize
     );
   }
+  const spare = inside - minimalSize;
+  // The fit has drawn towards its rows. This is about how far the last lay from the others' fit.
+  const band = (matches.bandHolding(model, inside) * inside) / spare;
   return PAIRS.some((least) => {
-    const pairs = mispair(matches, model, least);
-    // A wide threshold lets in strays, so the nearer inliers are also tried alone.
-    for (let spare = inside - minimalSize; spare > 0; spare = Math.floor(0.75 * spare)) {
-      const count = minimalSize + spare;
-      // The fit has drawn towards its rows. This is about how far the last lay from the others' fit.
-      const band = (matches.bandHolding(model, count) * count) / spare;
-      const chance = shareWithin(scratch, pairs, band, directions);
-      // The number of sets of that many matches that would agree so well by luck, as a logarithm.
-      const alarms = logChoose(matches.rows, count) + spare * log(chance);
-      if (alarms < log(FALSE_ALARMS)) return true;
-    }
-    return false;
+    const chance = shareWithin(scratch, mispair(matches, model, least), band, directions);
+    // How many sets of that many matches would agree so well by luck.
+    return logChoose(matches.rows, inside) + spare * log(chance) < log(FALSE_ALARMS);
   });
 }
