@@ -5,7 +5,7 @@ export function medianOfThree(a: f64, b: f64, c: f64): f64 {
 }
 
 /** Lomuto's partition without a branch. Returns the index of the first value not moved left. */
-function partition(values: usize, low: i32, high: i32, pivot: f64, orEqual: bool): i32 {
+export function partition(values: usize, low: i32, high: i32, pivot: f64, orEqual: bool): i32 {
   let split = low;
   for (let i = low; i < high; i++) {
     const value = getF64(values, i);
@@ -16,6 +16,21 @@ function partition(values: usize, low: i32, high: i32, pivot: f64, orEqual: bool
   return split;
 }
 
+export function nextScatter(scatter: u64): u64 {
+  return scatter * 6364136223846793005 + 1442695040888963407;
+}
+
+/** From scattered places, so that sorted and periodic input are no slower than random. */
+export function choosePivot(values: usize, low: i32, high: i32, scatter: u64): f64 {
+  const third = (high - low) / 3;
+  const at = low + <i32>(((scatter >> 32) * <u64>(high - low - 2 * third)) >> 32);
+  return medianOfThree(
+    getF64(values, at),
+    getF64(values, at + third),
+    getF64(values, at + 2 * third),
+  );
+}
+
 /**
  * Quickselect: returns the value of the given rank (from 0), and leaves it at that index with no
  * larger value before it and no smaller one after. The values must not be NaN.
@@ -24,17 +39,10 @@ export function selectInPlace(values: usize, count: i32, rank: i32): f64 {
   assert(rank >= 0 && rank < count);
   let low = 0;
   let high = count;
-  // Pivots come from scattered places, so sorted and periodic input are no slower than random.
   let scatter: u64 = <u64>count;
   while (high - low > 1) {
-    scatter = scatter * 6364136223846793005 + 1442695040888963407;
-    const third = (high - low) / 3;
-    const at = low + <i32>(((scatter >> 32) * <u64>(high - low - 2 * third)) >> 32);
-    const pivot = medianOfThree(
-      getF64(values, at),
-      getF64(values, at + third),
-      getF64(values, at + 2 * third),
-    );
+    scatter = nextScatter(scatter);
+    const pivot = choosePivot(values, low, high, scatter);
     const split = inline.always(partition(values, low, high, pivot, false));
     if (rank < split) {
       high = split;

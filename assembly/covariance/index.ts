@@ -9,19 +9,19 @@ import {
   setF64,
   setPair,
 } from "../memory";
+import { addMoments, TILE_ROWS, TILE_STRIDE, tileBytes } from "../moments";
 import { dot, mulAdd } from "../vectors";
 
-/** Rows are centred this many at a time, which keeps their products in the cache. */
-const TILE_ROWS = 128;
-const TILE_BYTES: usize = 1024;
-/** A column depends on earlier ones if they leave less than this share of its variance. */
-const DEPENDENT = 1e-12;
+export { cholesky } from "../moments";
 
 export function workBytes(cols: i32): usize {
-  return TILE_BYTES * <usize>cols;
+  return tileBytes(cols) + <usize>(8 * (cols + 1) * (cols + 1));
 }
 
-/** The mean and the covariance of the listed rows, whose products are divided by `count`. */
+/**
+ * The mean and the covariance of the listed rows, whose products are divided by `count`. They are
+ * measured from the first row, so a constant has a spread of exactly 0.
+ */
 export function moments(
   data: usize,
   stride: usize,
@@ -32,57 +32,39 @@ export function moments(
   mean: usize,
   covariance: usize,
 ): void {
-  for (let c = 0; c < cols; c++) {
-    const column = columnAt(data, stride, c);
-    // Measured from the first row, a constant has a spread of exactly 0.
-    const first = getF64(column, getI32(rows, 0));
-    let sum = 0.0;
-    for (let i = 0; i < count; i++) sum += getF64(column, getI32(rows, i)) - first;
-    setF64(mean, c, first + sum / <f64>count);
-  }
-  memory.fill(covariance, 0, (<usize>(cols * cols)) << 3);
+  const width = cols + 1;
+  const sums = work + tileBytes(cols);
+  memory.fill(sums, 0, (<usize>(width * width)) << 3);
   for (let start = 0; start < count; start += TILE_ROWS) {
     const size = min(TILE_ROWS, count - start);
-    const bytes = (<usize>((size + 1) & ~1)) << 3;
-    for (let a = 0; a < cols; a++) {
-      const column = columnAt(data, stride, a);
-      const tile = columnAt(work, TILE_BYTES, a);
-      const center = getF64(mean, a);
-      for (let i = 0; i < size; i++)
-        setF64(tile, i, getF64(column, getI32(rows, start + i)) - center);
-      if (size & 1) setF64(tile, size, 0.0);
-      for (let b = 0, at = a * cols; b <= a; b++, at++) {
-        const sum = inline.always(dot(tile, columnAt(work, TILE_BYTES, b), bytes));
-        setF64(covariance, at, getF64(covariance, at) + sum);
+    // Two columns share each load of a row's index. An odd last one is its own partner.
+    for (let c = 0; c < cols; c += 2) {
+      const left = columnAt(data, stride, c);
+      const right = c + 1 < cols ? left + stride : left;
+      const tile = columnAt(work, TILE_STRIDE, c);
+      const first = inline.always(getAcross(left, right, getI32(rows, 0)));
+      for (let i = 0; i < size; i++) {
+        const pair = f64x2.sub(inline.always(getAcross(left, right, getI32(rows, start + i))), first);
+        v128.store64_lane(f64Address(tile, i), pair, 0);
+        v128.store64_lane(f64Address(tile, i), pair, 1, TILE_STRIDE);
       }
     }
+    addMoments(work, cols, size, sums);
   }
   for (let a = 0; a < cols; a++) {
+    const row = f64Address(sums, (a + 1) * width);
+    const offset = getF64(row, 0) / <f64>count;
+    setF64(mean, a, getF64(columnAt(data, stride, a), getI32(rows, 0)) + offset);
     for (let b = 0; b <= a; b++) {
-      const value = getF64(covariance, a * cols + b) / <f64>count;
+      const value = (getF64(row, b + 1) - offset * getF64(sums, (b + 1) * width)) / <f64>count;
       setF64(covariance, a * cols + b, value);
       setF64(covariance, b * cols + a, value);
     }
   }
 }
 
-/**
- * Writes Cholesky's lower triangle. Returns `cols`, or else the first column that depends on earlier
- * ones, whose row is then complete but for its diagonal.
- */
-export function cholesky(covariance: usize, cols: i32, lower: usize): i32 {
-  for (let a = 0; a < cols; a++) {
-    const row = f64Address(lower, a * cols);
-    for (let b = 0; b <= a; b++) {
-      const other = f64Address(lower, b * cols);
-      const entry = getF64(covariance, a * cols + b);
-      let rest = entry;
-      for (let k = 0; k < b; k++) rest -= getF64(row, k) * getF64(other, k);
-      if (b == a && !(rest > DEPENDENT * entry)) return a;
-      setF64(row, b, b == a ? sqrt(rest) : rest / getF64(other, b));
-    }
-  }
-  return cols;
+function getAcross(left: usize, right: usize, row: i32): v128 {
+  return v128.load64_lane(f64Address(right, row), getSplat(left, row), 1);
 }
 
 /** Distances from `mean`, by forward substitution on eight rows at a time. None is NaN or infinite. */

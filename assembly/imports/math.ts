@@ -3,4 +3,4 @@
 export declare function log(x: f64): f64;
 export declare function exp(x: f64): f64;
 export declare function logChanceBeyond(z: f64): f64;
-export declare function zForLogChance(logChance: f64): f64;
+export declare function zForLogChances(logChances: usize, count: i32, out: usize): void;

@@ -1,6 +1,6 @@
 // A linear model is 1 + 2·cols values: a level, the coefficients, then an origin. It predicts
 // Σ coefficient · (x - origin) + level, which keeps its digits however far the data is from zero.
-import { f64Address, getPair, getSplat } from "../memory";
+import { f64Address, getPair, getSplat, setPair } from "../memory";
 import { asDistance } from "../vectors";
 
 function addTerm(sum: v128, x: v128, origin: v128, coefficient: v128): v128 {
@@ -75,6 +75,11 @@ export function linearResiduals(
 
 /** A fit gathers the rounding of many rows, but only in their distances from its level. */
 const SOLVER_ROUNDINGS = 256.0;
+const MAGNITUDES = memory.data(64, 16);
+
+function addMagnitude(sum: v128, x: v128, coefficient: v128): v128 {
+  return f64x2.add(sum, f64x2.abs(f64x2.mul(coefficient, x)));
+}
 
 /**
  * The residual that rounding alone could cause, in the data or in the fit: the largest
@@ -91,25 +96,37 @@ export function linearRounding(
   band: f64,
   precision: f64,
 ): f64 {
-  const infinity = f64x2.splat(Infinity);
+  const level = getSplat(model, 0);
+  const precisions = f64x2.splat(precision);
+  const bands = f64x2.splat(band);
   let largest = f64x2.splat(0.0);
-  for (let row = 0; row < count; row += 2) {
+  for (let row = 0; row < count; row += 8) {
+    let a = f64x2.splat(0.0);
+    let b = a;
+    let c = a;
+    let d = a;
     let from = f64Address(data, row);
-    let magnitude = f64x2.splat(0.0);
-    for (let c = 1; c <= cols; c++, from += stride) {
-      magnitude = f64x2.add(magnitude, f64x2.abs(f64x2.mul(getSplat(model, c), v128.load(from))));
+    for (let j = 1; j <= cols; j++, from += stride) {
+      const coefficient = getSplat(model, j);
+      a = addMagnitude(a, v128.load(from), coefficient);
+      b = addMagnitude(b, v128.load(from, 16), coefficient);
+      c = addMagnitude(c, v128.load(from, 32), coefficient);
+      d = addMagnitude(d, v128.load(from, 48), coefficient);
     }
-    const y = v128.load(from);
-    const solving = f64x2.mul(
-      f64x2.splat(SOLVER_ROUNDINGS),
-      f64x2.abs(f64x2.sub(y, getSplat(model, 0))),
-    );
-    magnitude = f64x2.add(magnitude, f64x2.add(f64x2.abs(y), solving));
-    let rounding = f64x2.mul(f64x2.splat(precision), magnitude);
-    if (row + 1 == count) rounding = f64x2.replace_lane(rounding, 1, 0.0);
-    const isNear = f64x2.le(getPair(residuals, row), f64x2.pmax(f64x2.splat(band), rounding));
-    const counts = v128.and(isNear, f64x2.lt(rounding, infinity));
-    largest = f64x2.pmax(largest, v128.and(rounding, counts));
+    setPair(MAGNITUDES, 0, a);
+    setPair(MAGNITUDES, 2, b);
+    setPair(MAGNITUDES, 4, c);
+    setPair(MAGNITUDES, 6, d);
+    for (let i = 0; i < min(8, count - row); i += 2) {
+      const y = getPair(from, i);
+      const solving = f64x2.mul(f64x2.splat(SOLVER_ROUNDINGS), f64x2.abs(f64x2.sub(y, level)));
+      const magnitude = f64x2.add(getPair(MAGNITUDES, i), f64x2.add(f64x2.abs(y), solving));
+      let rounding = f64x2.mul(precisions, magnitude);
+      if (row + i + 1 == count) rounding = f64x2.replace_lane(rounding, 1, 0.0);
+      const isNear = f64x2.le(getPair(residuals, row + i), f64x2.pmax(bands, rounding));
+      const counts = v128.and(isNear, f64x2.lt(rounding, f64x2.splat(Infinity)));
+      largest = f64x2.pmax(largest, v128.and(rounding, counts));
+    }
   }
   return max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
 }

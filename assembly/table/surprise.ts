@@ -1,5 +1,5 @@
 // A tail is its centre, then the scale and the growth of its low side, then those of its high side.
-import { exp, log, logChanceBeyond, zForLogChance } from "../imports/math";
+import { exp, log, logChanceBeyond, zForLogChances } from "../imports/math";
 import { getF64, getPair, getSplat, setF64 } from "../memory";
 
 /** Past this, a chance's logarithm would overflow. */
@@ -59,6 +59,7 @@ export function raiseByKey(
 /**
  * Turns each row's `best` into its score, in place. Its chance is multiplied by e^`cellTries`. If
  * `isolations` is not 0, the chance of as high a one is multiplied by e^`rowTries`, and the less counts.
+ * `work` has room for a value a row.
  */
 export function finishScores(
   best: usize,
@@ -67,15 +68,21 @@ export function finishScores(
   isolations: usize,
   tail: usize,
   rowTries: f64,
+  work: usize,
 ): void {
-  for (let i = 0; i < count; i++) {
-    let logRate = logChanceBeyond(getF64(best, i)) + cellTries;
-    if (isolations) {
-      const z = signedSurprise(tail, getF64(isolations, i));
+  // A row's logarithms depend on each other, so short passes let those of several rows overlap.
+  for (let i = 0; i < count; i++) setF64(work, i, logChanceBeyond(getF64(best, i)) + cellTries);
+  if (isolations) {
+    for (let i = 0; i < count; i++) setF64(best, i, signedSurprise(tail, getF64(isolations, i)));
+    for (let i = 0; i < count; i++) {
+      const z = getF64(best, i);
       const beyond = logChanceBeyond(abs(z)) - Math.LN2;
-      logRate = min(logRate, (z < 0.0 ? log(1.0 - exp(beyond)) : beyond) + rowTries);
+      setF64(work, i, min(getF64(work, i), (z < 0.0 ? log(1.0 - exp(beyond)) : beyond) + rowTries));
     }
-    // At that rate, the chance of at least one such surprise.
-    setF64(best, i, zForLogChance(logRate < -10.0 ? logRate : log(1.0 - exp(-exp(logRate)))));
   }
+  // At that rate, the chance of at least one such surprise.
+  for (let i = 0; i < count; i++) setF64(best, i, exp(getF64(work, i)));
+  for (let i = 0; i < count; i++) setF64(best, i, 1.0 - exp(-getF64(best, i)));
+  for (let i = 0; i < count; i++) if (getF64(work, i) >= -10.0) setF64(work, i, log(getF64(best, i)));
+  zForLogChances(work, count, best);
 }

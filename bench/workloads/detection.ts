@@ -134,37 +134,37 @@ export const detectionWorkloads: Workload[] = [
   {
     name: "forest",
     title: "Forest, fit and score 100,000 × 8",
-    peer: { name: "scikit-learn", task: "detection.forest", target: 8 },
+    peer: { name: "scikit-learn", task: "detection.forest", target: 20 },
     prepare: (scale) => radiusTrial(100_000 * scale, isolationForest, 0.13),
   },
   {
     name: "forest-one-row",
     title: "Forest, score one row",
-    peer: { name: "scikit-learn", task: "detection.forest_one_row", target: 1500 },
+    peer: { name: "scikit-learn", task: "detection.forest_one_row", target: 3000 },
     prepare: (scale) => oneRowTrial(100_000 * scale),
   },
   {
     name: "lof-3",
     title: "LOF 100,000 × 3",
-    peer: { name: "pykdtree, neighbours only", task: "detection.kd_neighbours", target: 2 },
+    peer: { name: "pykdtree, neighbours only", task: "detection.kd_neighbours", target: 3.5 },
     prepare: (scale) => lofTrial(100_000 * scale, 3),
   },
   {
     name: "lof-8",
     title: "LOF 20,000 × 8",
-    peer: { name: "pykdtree, neighbours only", task: "detection.kd_neighbours", target: 4 },
+    peer: { name: "pykdtree, neighbours only", task: "detection.kd_neighbours", target: 7 },
     prepare: (scale) => lofTrial(20_000 * scale, 8),
   },
   {
     name: "lof-32",
     title: "LOF 10,000 × 32",
-    peer: { name: "scikit-learn", task: "detection.lof", target: 3 },
+    peer: { name: "scikit-learn", task: "detection.lof", target: 5 },
     prepare: (scale) => lofTrial(10_000 * scale, 32),
   },
   {
     name: "iqr",
     title: "IQR, 1,000,000 values",
-    peer: { name: "NumPy", task: "detection.iqr", target: 2 },
+    peer: { name: "NumPy", task: "detection.iqr", target: 3 },
     prepare: (scale) => iqrTrial(1_000_000 * scale),
   },
 ];

@@ -108,21 +108,21 @@ function leastSquaresWorkload(cols: number, target: number): Workload {
 }
 
 export const regressionWorkloads: Workload[] = [
-  ...ransacWorkloads("ransac-small", 200, 1, 200),
-  ...ransacWorkloads("ransac-long", 100_000, 1, 12),
-  ...ransacWorkloads("ransac-wide", 100_000, 8, 40),
-  leastSquaresWorkload(8, 3),
-  leastSquaresWorkload(32, 2),
+  ...ransacWorkloads("ransac-small", 200, 1, 500),
+  ...ransacWorkloads("ransac-long", 100_000, 1, 25),
+  ...ransacWorkloads("ransac-wide", 100_000, 8, 80),
+  leastSquaresWorkload(8, 6),
+  leastSquaresWorkload(32, 4),
   {
     name: "lad",
     title: "LAD 100,000 × 8",
-    peer: { name: "R quantreg, pfn", task: "R.lad", target: 1.5 },
+    peer: { name: "R quantreg, pfn", task: "R.lad", target: 6 },
     prepare: (scale) => exactTrial(100_000 * scale, 8, ladRegression, Math.sign, 2e-4 / scale),
   },
   {
     name: "lts",
     title: "LTS 100,000 × 8",
-    peer: { name: "R robustbase", task: "R.lts", target: 20 },
+    peer: { name: "R robustbase", task: "R.lts", target: 81 },
     prepare: (scale) => robustTrial(100_000 * scale, 8, ltsRegression),
   },
   {

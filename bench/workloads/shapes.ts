@@ -60,7 +60,7 @@ export function shapeWorkloads(pairs: ImagePairs): Workload[] {
     {
       name: "homography",
       title: "Homography, 16 image pairs",
-      peer: { name: "OpenCV USAC_FAST", task: "shapes.homography_usac_fast", target: 1 },
+      peer: { name: "OpenCV USAC_FAST", task: "shapes.homography_usac_fast", target: 1.5 },
       prepare: (scale) => pairTrial("homography", pairs, scale),
     },
     {

@@ -5,6 +5,7 @@ import { exp, log } from "../wasm/math.js";
 import type { Scratch } from "../wasm/scratch.js";
 import { chanceBeyond, zForChance } from "./normal.js";
 import { scatteredIndex } from "./scatter.js";
+import { sortedValues } from "./sort.js";
 import { roundingAt } from "./summaries.js";
 
 /** Tukey's g curve: a deviation d is log(1 + growth · d / scale) / growth standard deviations. */
@@ -184,11 +185,12 @@ export function fitTogether<Tails>(
   return shareOutside(tails) > LARGEST_GROUP ? fit(LARGEST_GROUP / 2) : tails;
 }
 
-/** A column's values, or an even sample of them, in ascending order. */
-export function sortedSample(scratch: Scratch, { pointer, rows }: Column): Float64Array {
-  const values = scratch.f64(pointer, rows);
-  const count = Math.min(rows, TAIL_SAMPLE);
-  return new Float64Array(count).map((_, i) => values[scatteredIndex(i, count, rows)]).sort();
+/** A column's values, or an even sample of them, in ascending order. They lie `step` values apart. */
+export function sortedSample(scratch: Scratch, { pointer, rows }: Column, step = 1): Float64Array {
+  const values = scratch.heapF64.subarray(pointer >>> 3);
+  const sample = new Float64Array(Math.min(rows, TAIL_SAMPLE));
+  for (let i = 0; i < sample.length; i++) sample[i] = values[step * scatteredIndex(i, sample.length, rows)];
+  return sortedValues(sample);
 }
 
 /** How many standard deviations a value is from the centre: negative below it. */

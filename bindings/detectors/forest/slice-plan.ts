@@ -1,4 +1,5 @@
 // Rewrites a forest for assembly/forest/slice.ts, which scores many rows faster than a walk does.
+import { sortedValues } from "../../stats/sort.js";
 import { FOREST } from "../../wasm/generated/forest.js";
 import type { Scratch } from "../../wasm/scratch.js";
 import type { ScoreWindow } from "../scorer.js";
@@ -28,7 +29,9 @@ function sortSplits(forest: Forest, cols: number): { splits: Float64Array; start
     const column = forest.columnOf(node);
     if (column !== LEAF) splits[--starts[column]] = forest.valueAt(node);
   }
-  for (let c = 0; c < cols; c++) splits.subarray(starts[c], starts[c + 1]).sort();
+  for (let c = 0; c < cols; c++) {
+    splits.set(sortedValues(splits.subarray(starts[c], starts[c + 1])), starts[c]);
+  }
   return { splits, starts };
 }
 

@@ -1,9 +1,9 @@
-import { scatteredIndex } from "../../stats/scatter.js";
-import { fitTail, sortedSample, TAIL_SAMPLE, valueAt, widthAt } from "../../stats/tail.js";
+import { fitTail, sortedSample, valueAt, widthAt } from "../../stats/tail.js";
 import { lengthOf } from "../../stats/vectors.js";
 import type { Column } from "../../wasm/columns.js";
-import type { Scratch } from "../../wasm/scratch.js";
+import type { Pointer, Scratch } from "../../wasm/scratch.js";
 import { TAIL_Z } from "../cut.js";
+import type { IndexSize } from "./point-index.js";
 
 /** With short tails the cut is 1 + this / √dimension: factors crowd closer to 1 in more dimensions. */
 const CUT_WIDTH = 1.3;
@@ -13,11 +13,9 @@ const CUT_PARTS = 1000;
 const LONG_TAIL = 2.75;
 
 /** Of row-major points. The widest columns count most, as they do in the distances. */
-function haveLongTails(points: Float64Array, cols: number): boolean {
-  const rows = points.length / cols;
-  const sample = new Float64Array(Math.min(rows, TAIL_SAMPLE));
+function haveLongTails(scratch: Scratch, points: Pointer, { count, cols }: IndexSize): boolean {
   const tails = Array.from({ length: cols }, (_, c) =>
-    fitTail(sample.map((_, i) => points[cols * scatteredIndex(i, sample.length, rows) + c]).sort()),
+    fitTail(sortedSample(scratch, { pointer: points + 8 * c, rows: count }, cols)),
   );
   const reach = (z: number): number => lengthOf(tails.map((tail) => widthAt(tail, z))) / z;
   return reach(3) > LONG_TAIL * reach(1);
@@ -27,12 +25,12 @@ function haveLongTails(points: Float64Array, cols: number): boolean {
 export function defaultCut(
   scratch: Scratch,
   factors: Column,
-  points: Float64Array,
-  cols: number,
+  points: Pointer,
+  size: IndexSize,
   dimension: number,
 ): number {
-  const width = CUT_WIDTH / Math.sqrt(Math.min(Math.max(dimension, 1), cols));
+  const width = CUT_WIDTH / Math.sqrt(Math.min(Math.max(dimension, 1), size.cols));
   const nearest = Math.round(CUT_PARTS * (1 + width)) / CUT_PARTS;
   const furthest = valueAt(fitTail(sortedSample(scratch, factors)), TAIL_Z);
-  return furthest > nearest && haveLongTails(points, cols) ? furthest : nearest;
+  return furthest > nearest && haveLongTails(scratch, points, size) ? furthest : nearest;
 }

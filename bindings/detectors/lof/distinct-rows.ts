@@ -90,7 +90,8 @@ export function loadDistinct(
     // Rows stay exactly as they are unless rounding shows that some are copies.
     const fine = roundOffGrid(data) * scale;
     const rounded = countOn(fine);
-    let count = countOn(0);
+    if (rounded === rows) scaleRows(data.pointer, data.stride, cols, rows, scale, 0, points);
+    let count = rounded < rows ? countOn(0) : rows;
     const grid = rounded < count ? fine : 0;
     if (grid) count = countOn(grid);
     mergeCopies(points, rows, cols, merged, copies);

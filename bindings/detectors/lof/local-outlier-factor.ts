@@ -98,7 +98,7 @@ export function localOutlierFactor(
     scratch.kernels.gatherRows(distinctScores, 0, 1, merged, rows, scores.pointer, 0);
 
     const threshold = chooseCut(scratch, scores, checked, () =>
-      defaultCut(scratch, scores, scratch.f64(points, count * cols), cols, dimension),
+      defaultCut(scratch, scores, points, size, dimension),
     );
     const kind = "localOutlierFactor";
     const state = {

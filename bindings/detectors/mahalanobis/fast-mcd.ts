@@ -144,7 +144,8 @@ function searchRaw(
     best(candidates, FINALISTS).map((one) => final.concentrate(one, MAX_STEPS)),
     1,
   );
-  const { ellipsoid } = all.concentrate(winner, MAX_STEPS);
+  // Further steps would only polish a start for the reweighting, which runs until it settles.
+  const { ellipsoid } = all.concentrate(winner, 1);
   onProgress?.(starts + 1, starts + 1);
   return ellipsoid;
 }

@@ -1,5 +1,6 @@
 // Learns a table from a sample of its rows.
 import type { Random } from "../../data/random.js";
+import { sortedValues } from "../../stats/sort.js";
 import { fitTail, fitTogether, TAIL_SAMPLE, valueAt } from "../../stats/tail.js";
 import { dot } from "../../stats/vectors.js";
 import { columnPointer, readRow, type Columns } from "../../wasm/columns.js";
@@ -28,7 +29,7 @@ import {
   scoreCells,
   standardiseMeasures,
 } from "./score.js";
-import { fitSignal, presentValues, widenTail } from "./signals.js";
+import { fitSignal, widenTail } from "./signals.js";
 import type { Survey } from "./survey.js";
 
 /** Fitting compares every pair of columns, so a wide table gets a smaller sample, down to this. */
@@ -92,12 +93,12 @@ function fitMeasures(
   const { rows } = cells;
   const view = (data: Columns, m: number): Float64Array =>
     scratch.f64(columnPointer(data, m), rows);
-  const samples = survey.measures.map((_, m) => presentValues(view(cells, m)));
+  const samples = survey.measures.map((_, m) => sortedValues(view(cells, m)));
   const [scalings, glitches] = [samples.map(chooseScaling), findGlitches(samples)];
   const [standard, ordinary] = [0, 0].map(() => standardiseMeasures(scratch, scalings, cells));
   const measures = survey.measures.map(({ column }, m) => {
     const adjusted = view(standard, m).slice();
-    const sorted = presentValues(adjusted);
+    const sorted = sortedValues(adjusted);
     const own = glitches[m]
       ? constantSignal(sorted)
       : fitSignal(adjusted, codes, resolutionOf(sorted), largestGroup);
@@ -127,7 +128,7 @@ function addRelations(
     withScratch(() => {
       const chosen = predictors.of(m);
       if (chosen.length === 0) return measure;
-      const sorted = presentValues(scratch.f64(columnPointer(standard, m), rows));
+      const sorted = sortedValues(scratch.f64(columnPointer(standard, m), rows));
       const fitted = fitRelation(
         scratch,
         ordinary,
@@ -181,7 +182,7 @@ function fitIsolation(scratch: Scratch, model: TableModel, cells: Columns): Isol
   }
   const isolations = scratch.f64(isolationsOf(scratch, references, places), rows);
   // The outer rows have no references, and would always pass for a group.
-  const tail = fitTail(Float64Array.from(usualRows, (row) => isolations[row]).sort(), 0);
+  const tail = fitTail(sortedValues(Float64Array.from(usualRows, (row) => isolations[row])), 0);
   return { references, tail: widenTail(tail, LEAST_ISOLATION_SPREAD) };
 }
 

@@ -135,9 +135,8 @@ export function finishScores(
   for (const { dependence } of categories) if (dependence) signals++;
   const tail = isolation ? pushTail(scratch, isolation.tail) : 0;
   const tries = log(isolation ? signals / CELLS_SHARE : signals);
-  scratch
-    .use(TABLE)
-    .finishScores(best.pointer, best.rows, tries, isolations, tail, -log(1 - CELLS_SHARE));
+  const [rowTries, work] = [-log(1 - CELLS_SHARE), scratch.reserveF64(best.rows)];
+  scratch.use(TABLE).finishScores(best.pointer, best.rows, tries, isolations, tail, rowTries, work);
 }
 
 export function scoreCells(scratch: Scratch, model: TableModel, cells: Columns): Column {

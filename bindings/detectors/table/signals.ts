@@ -1,4 +1,5 @@
 // Fits a signal: the categories that explain it, one after another, and then the tail of what is left.
+import { sortedValues } from "../../stats/sort.js";
 import { fitTail, type Side, type Tail } from "../../stats/tail.js";
 import { summarise, tryCategory, valuesByLevel, type Ranked } from "./levels.js";
 import { misfitOfContexts } from "./misfit.js";
@@ -55,7 +56,7 @@ export function fitSignal(
 ): Signal {
   const contexts: Adjustment[] = [];
   for (let candidates = [...categories.keys()], leastSpread = resolution; ;) {
-    const sorted = presentValues(values);
+    const sorted = sortedValues(values);
     const tail = widenTail(fitTail(sorted, largestGroup), leastSpread);
     const finish = (): Signal => {
       const used = contexts.map(({ category }) => categories[category]);
@@ -87,12 +88,4 @@ export function fitSignal(
     if (contexts.push({ category, table }) > 1) polish(values, contexts, categories);
     candidates = candidates.filter((other) => other !== category);
   }
-}
-
-/** The values that are not NaN, ascending. */
-export function presentValues(values: Float64Array): Float64Array {
-  const sorted = values.slice().sort();
-  let count = sorted.length;
-  while (Number.isNaN(sorted[count - 1])) count--;
-  return sorted.subarray(0, count);
 }

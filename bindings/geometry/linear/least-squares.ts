@@ -17,7 +17,7 @@ export class LeastSquares {
   rank = 0;
   /** The root of its weighted sum of squared residuals. */
   residualLength = 0;
-  private readonly workspace: Pointer;
+  readonly workspace: Pointer;
   private readonly model: Pointer;
 
   constructor(
