@@ -25,12 +25,13 @@ export const MAX_TRIALS = 100_000_000;
 export const MAX_SAMPLE_SIZE = 10_000;
 const DEFAULT_TRIALS = 100_000;
 const DEFAULT_PATIENCE = 200;
-/** A sample's fit costs about the cube of its rows, and large samples are hardly ever clean. */
-const DEFAULT_WORK = DEFAULT_TRIALS * 30 ** 3;
+/** Past this many rows, a sample is hardly ever clean, and its fit costs about their cube. */
+const LARGE_SAMPLE = 30;
 
-function defaultTrials(minimalSize: number): number {
-  const affordable = Math.floor(DEFAULT_WORK / (minimalSize * minimalSize * minimalSize));
-  return Math.min(DEFAULT_TRIALS, Math.max(DEFAULT_PATIENCE, affordable));
+/** As many of `trials` as cost no more than they would with samples of a usual size. */
+export function affordable(trials: number, minimalSize: number): number {
+  const cost = (minimalSize * minimalSize * minimalSize) / LARGE_SAMPLE ** 3;
+  return Math.min(trials, Math.floor(trials / cost));
 }
 
 export const SEARCH_CHECKS = {
@@ -65,7 +66,7 @@ export function planSearch(
   const patience = maxTrials === undefined ? DEFAULT_PATIENCE : undefined;
   return {
     confidence,
-    maxTrials: maxTrials ?? defaultTrials(minimalSize),
+    maxTrials: maxTrials ?? Math.max(DEFAULT_PATIENCE, affordable(DEFAULT_TRIALS, minimalSize)),
     sampleSize,
     patience,
     onProgress,

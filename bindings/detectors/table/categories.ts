@@ -35,24 +35,25 @@ export function rarityOf(counts: readonly number[]): Float64Array {
 }
 
 function dependenceOn(own: Codes, keys: Codes, shares: number[]): Omit<Dependence, "key"> {
-  const forEachPair = (visit: (key: number, code: number) => void): void => {
-    for (let row = 0; row < own.codes.length; row++) {
-      const [key, code] = [keys.codes[row], own.codes[row]];
-      if (key < keys.count - 2 && code < own.count - 2) visit(key, code);
-    }
-  };
   // Boyer and Moore's vote finds each key's majority, if it has one.
-  const usual = new Float64Array(keys.count);
-  const [lead, rows, agreeing] = [0, 0, 0].map(() => new Int32Array(keys.count));
-  forEachPair((key, code) => {
-    if (lead[key] === 0) usual[key] = code;
-    lead[key] += usual[key] === code ? 1 : -1;
-  });
-  forEachPair((key, code) => {
+  const [majority, lead, rows, agreeing] = [0, 0, 0, 0].map(() => new Int32Array(keys.count));
+  const levels = own.count - 2;
+  for (let row = 0; row < own.codes.length; row++) {
+    const key = keys.codes[row];
+    const code = own.codes[row];
+    if (code >= levels) continue;
+    if (lead[key] === 0) majority[key] = code;
+    lead[key] += 2 * Number(majority[key] === code) - 1;
     rows[key]++;
-    if (usual[key] === code) agreeing[key]++;
-  });
+  }
+  for (let row = 0; row < own.codes.length; row++) {
+    const key = keys.codes[row];
+    agreeing[key] += Number(majority[key] === own.codes[row]);
+  }
+  // The last two codes are those of an unseen level and a gap.
+  rows.fill(0, -2);
 
+  const usual = Float64Array.from(majority);
   let [covered, exceptions, byChance] = [1, 1, 0];
   rows.forEach((count, key) => {
     if (count < FEWEST_LEVEL_ROWS || agreeing[key] < DECISIVE * count)
@@ -75,6 +76,7 @@ export function findDependence(
   const total = counts.reduce((sum, count) => sum + count);
   const shares = counts.map((count) => count / total);
   let best: Dependence | undefined;
+  if (counts.length < 2) return best;
   categories.forEach((keys, key) => {
     const found = key !== index && dependenceOn(categories[index], keys, shares);
     if (found && found.surprise > (best?.surprise ?? CUT_Z)) best = { key, ...found };

@@ -6,10 +6,11 @@ import { optimiseLocally } from "../../search/loop.js";
 import type { Fitted } from "../../geometry/model.js";
 import { generalEffort } from "../../search/strategy.js";
 import { MsacEstimator } from "../../search/msac.js";
+import { affordable } from "../../search/options.js";
 import { Sampler } from "../../search/sampling.js";
 import { CORE, FLANK } from "./contrast.js";
 import { drawHypotheses } from "./hypotheses.js";
-import { PATIENCE, type Hunt } from "./hunt.js";
+import { PATIENCE, trialsFor, type Hunt } from "./hunt.js";
 import { bestOfFreeRows } from "./sequential.js";
 
 const DEFAULT_TRIALS = 2000;
@@ -28,42 +29,61 @@ function promiseOf(probe: Evidence<Fitted>, model: Fitted, band: number): number
   return (inside - squares - expected - probe.geometry.minimalSize) / Math.sqrt(near + 1);
 }
 
-/** Ranks the pool, and takes its finalists out. Returns the rest, and the best of those optimised. */
-function takeBest({ scene, sampleSize, random }: Hunt, pool: Fitted[]): [Fitted[], Fitted?] {
+interface Hopeful {
+  readonly model: Fitted;
+  /** When it was last judged. */
+  readonly promise: number;
+}
+
+const byPromise = (hopefuls: Hopeful[]): Hopeful[] =>
+  hopefuls.filter(({ promise }) => promise > 0).sort((a, b) => b.promise - a.promise);
+
+/**
+ * Taking a structure's rows seldom raises another's promise. So the ranked pool is judged anew only
+ * until its finalists beat all that the rest once promised (Minoux, 1978).
+ */
+function rerank(pool: Hopeful[], judge: (model: Fitted) => Hopeful): Hopeful[] {
+  let fresh: Hopeful[] = [];
+  let next = 0;
+  while (next < pool.length && !(fresh[FINALISTS - 1]?.promise >= pool[next].promise)) {
+    const batch = pool.slice(next, (next = 2 * (next + FINALISTS)));
+    fresh = byPromise(fresh.concat(batch.map(({ model }) => judge(model))));
+  }
+  return byPromise(fresh.concat(pool.slice(next)));
+}
+
+/** Takes the pool's finalists out. Returns the rest, and the best of those optimised. */
+function takeBest({ scene, sampleSize, random }: Hunt, pool: Hopeful[]): [Hopeful[], Fitted?] {
   const probe = scene.probe();
   if (probe.rows < sampleSize) return [[]];
   const band = CORE * scene.threshold;
   const estimator = new MsacEstimator(probe, band, sampleSize, random);
   const effort = { ...generalEffort(probe.geometry.minimalSize), sweep: SWEEP };
-  const rank = (models: Fitted[]): Fitted[] =>
-    models
-      .map((model) => ({ model, promise: promiseOf(probe, model, band) }))
-      .filter(({ promise }) => promise > 0)
-      .sort((a, b) => b.promise - a.promise)
-      .map(({ model }) => model);
-  const optimise = (model: Fitted): Fitted => {
+  const judge = (model: Fitted): Hopeful => ({ model, promise: promiseOf(probe, model, band) });
+  const optimise = ({ model }: Hopeful): Hopeful => {
     const score = estimator.score(model, 0);
-    return score ? optimiseLocally(estimator, { model, ...score }, effort).model : model;
+    return judge(score ? optimiseLocally(estimator, { model, ...score }, effort).model : model);
   };
 
-  const ranked = rank(pool);
-  const [leader] = rank(ranked.splice(0, FINALISTS).map(optimise));
+  const ranked = rerank(pool, judge);
+  const [leader] = byPromise(ranked.splice(0, FINALISTS).map(optimise));
   if (!leader) return [ranked];
   // The leader may straddle two structures, and no refit would leave it. Samples of its rows do.
-  const near = probe.list(leader, scene.threshold);
+  const near = probe.list(leader.model, scene.threshold);
   const sampler = new Sampler(probe, sampleSize, random);
-  const rivals: Fitted[] = [];
-  for (let trial = 0; trial < INNER_TRIALS && near >= sampleSize; trial++) {
-    rivals.push(...sampler.hypothesiseAmong(probe.listed, near));
-  }
-  return [ranked, rank([leader, ...rank(rivals).slice(0, FINALISTS).map(optimise)])[0]];
+  const trials = near < sampleSize ? 0 : affordable(INNER_TRIALS, sampleSize);
+  const samples = Array.from({ length: trials }, () => sampler.hypothesiseAmong(probe.listed, near));
+  const rivals = byPromise(samples.flat().map(judge)).slice(0, FINALISTS).map(optimise);
+  return [ranked, byPromise([leader, ...rivals])[0].model];
 }
 
 /** Returns whether it added a structure. */
 function searchOnePool(hunt: Hunt): boolean {
-  const { scene, maxTrials = DEFAULT_TRIALS } = hunt;
+  const { scene } = hunt;
   const before = scene.structures.length;
-  let pool = withScratch(() => drawHypotheses(hunt, scene.probe(), maxTrials));
+  const trials = trialsFor(hunt, DEFAULT_TRIALS);
+  const models = withScratch(() => drawHypotheses(hunt, scene.probe(), trials));
+  let pool = models.map((model) => ({ model, promise: Infinity }));
   for (let failures = 0; failures < PATIENCE && pool.length > 0;) {
     const [rest, best] = withScratch(() => takeBest(hunt, pool));
     pool = rest;

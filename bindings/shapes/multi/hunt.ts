@@ -1,6 +1,7 @@
 import type { Random } from "../../data/random.js";
 import type { OnProgress } from "../../data/types.js";
 import type { Fitted } from "../../geometry/model.js";
+import { affordable } from "../../search/options.js";
 import type { Strategy } from "../../search/search.js";
 import type { Scene } from "./scene.js";
 
@@ -16,6 +17,11 @@ export interface Hunt {
   /** The user's, if any. Each method has its own default. */
   readonly maxTrials?: number;
   readonly progress: Progress;
+}
+
+/** The user's number of trials, or else what the model can afford of a method's `usual` number. */
+export function trialsFor({ maxTrials, sampleSize }: Hunt, usual: number): number {
+  return maxTrials ?? Math.max(1, affordable(usual, sampleSize));
 }
 
 /** Strings the steps of a search, whose number nobody knows, into one count that only rises. */

@@ -5,7 +5,7 @@ import { LimitError } from "../../errors.js";
 import type { Fitted } from "../../geometry/model.js";
 import { SETS } from "../../wasm/generated/sets.js";
 import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
-import type { Hunt } from "./hunt.js";
+import { trialsFor, type Hunt } from "./hunt.js";
 import { drawHypotheses } from "./hypotheses.js";
 
 const MAX_ROWS = 5000;
@@ -97,11 +97,11 @@ function firstMember(scratch: Scratch, { bits, bytes }: Sets, index: number): nu
 }
 
 export function searchByLinkage(hunt: Hunt): void {
-  const { scene, maxTrials = DEFAULT_TRIALS } = hunt;
+  const { scene } = hunt;
   const { all, threshold } = scene;
   const { geometry, data, listed } = all;
   const models = withScratch((scratch): Fitted[] => {
-    const hypotheses = drawHypotheses(hunt, all, maxTrials);
+    const hypotheses = drawHypotheses(hunt, all, trialsFor(hunt, DEFAULT_TRIALS));
     const sets = reserveSets(scratch, all.rows, hypotheses.length);
     hypotheses.forEach((model, member) => {
       const count = all.list(model, threshold);

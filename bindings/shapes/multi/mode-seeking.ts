@@ -8,7 +8,7 @@ import { neighbourSpacing } from "../../stats/spacing.js";
 import { dot, lengthOf } from "../../stats/vectors.js";
 import { pushRows } from "../../wasm/columns.js";
 import { withScratch } from "../../wasm/scratch.js";
-import type { Hunt } from "./hunt.js";
+import { trialsFor, type Hunt } from "./hunt.js";
 import { drawHypotheses } from "./hypotheses.js";
 
 const DEFAULT_KEEP = 100;
@@ -29,9 +29,9 @@ export interface ModeOptions {
 
 /** The best-supported hypotheses, passing over those whose rows have had their quota. */
 function keepBest(hunt: Hunt, keep: number): Fitted[] {
-  const { scene, maxTrials = DEFAULT_TRIALS } = hunt;
+  const { scene } = hunt;
   const probe = scene.probe();
-  const ranked = drawHypotheses(hunt, probe, maxTrials)
+  const ranked = drawHypotheses(hunt, probe, trialsFor(hunt, DEFAULT_TRIALS))
     .map((model) => ({ model, support: probe.count(model, scene.threshold) }))
     .filter(({ support }) => support > 0)
     .sort((a, b) => b.support - a.support);

@@ -4,7 +4,7 @@ import type { Fitted } from "../../geometry/model.js";
 import { generalEffort } from "../../search/strategy.js";
 import { MsacEstimator } from "../../search/msac.js";
 import { CORE } from "./contrast.js";
-import { PATIENCE, type Hunt } from "./hunt.js";
+import { PATIENCE, trialsFor, type Hunt } from "./hunt.js";
 
 const DEFAULT_TRIALS = 10_000;
 const CONFIDENCE = 0.999;
@@ -13,14 +13,14 @@ const MIN_TRIALS = 100;
 
 /** The consensus loop's best model of the free rows. */
 export function bestOfFreeRows(hunt: Hunt, band: number): Fitted | undefined {
-  const { scene, random, starts, sampleSize, maxTrials = DEFAULT_TRIALS } = hunt;
+  const { scene, random, starts, sampleSize } = hunt;
   return withScratch(() => {
     const free = scene.probe();
     if (free.rows < sampleSize) return undefined;
     return findConsensus(new MsacEstimator(free, band, sampleSize, random), {
       confidence: CONFIDENCE,
       minTrials: MIN_TRIALS,
-      maxTrials,
+      maxTrials: trialsFor(hunt, DEFAULT_TRIALS),
       effort: generalEffort(free.geometry.minimalSize),
       starts: starts?.(free),
       onProgress: hunt.progress.step(),
