@@ -7,13 +7,18 @@ export { cellTable } from "./data/cell-table.js";
 export { cellError, copyTable } from "./data/cells.js";
 export { describe, formatCount, plural } from "./data/describe.js";
 export { judgeEach } from "./data/detection.js";
-export { checkAnyRowLeft, readNewRows } from "./data/load.js";
+export { checkAnyRowLeft } from "./data/load.js";
 export type { Method, ModelState, Role } from "./data/method.js";
 export * from "./data/options.js";
 export { pointTable } from "./data/points.js";
 export { makeResult, stateOf } from "./data/result.js";
-export { restoreRows } from "./data/rows.js";
-export { isVector, matrixTable, vectorTable, type NumericTable } from "./data/table.js";
+export {
+  isVector,
+  matchingTable,
+  matrixTable,
+  vectorTable,
+  type NumericTable,
+} from "./data/table.js";
 export type { TableState } from "./detectors/table/model.js";
 export { isLabelName } from "./detectors/table/survey.js";
 export { formOf, openSaved, saveWithNotes, type SavedNotes } from "./persistence/serialize.js";

@@ -71,7 +71,8 @@ async function bundleCore(outdir: string, plugins: Plugin[]): Promise<void> {
   // Unlike esbuild, terser can shorten variables and leave functions their names, for stack traces.
   const { code = "" } = await minify(markPure(outputFiles[0].text), {
     module: true,
-    compress: false,
+    // Only constants and dead code: functions stay whole, and statements apart for a bundler to drop.
+    compress: { defaults: false, evaluate: true, reduce_vars: true, unused: true, passes: 2 },
     keep_fnames: true,
     keep_classnames: true,
     format: {

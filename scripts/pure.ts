@@ -2,8 +2,27 @@
 // and it cannot see that of a call or a spread. No module of the core has any as it loads.
 import ts from "typescript";
 
-function isPlainlyPure(node: ts.Expression): boolean {
-  return ts.isLiteralExpression(node) || ts.isFunctionLike(node) || ts.isClassExpression(node);
+/** What every bundler can see for itself. Each mark is a function to compile at start-up. */
+function isPlainlyPure(node: ts.Node): boolean {
+  if (ts.isPrefixUnaryExpression(node)) return ts.isLiteralExpression(node.operand);
+  if (ts.isArrayLiteralExpression(node)) return node.elements.every(isPlainlyPure);
+  if (ts.isObjectLiteralExpression(node)) return node.properties.every(isPlainlyPure);
+  if (ts.isPropertyAssignment(node)) {
+    return !ts.isComputedPropertyName(node.name) && isPlainlyPure(node.initializer);
+  }
+  return [
+    ts.isLiteralExpression,
+    ts.isFunctionLike,
+    ts.isClassExpression,
+    ts.isIdentifier,
+    ts.isShorthandPropertyAssignment,
+  ].some((is) => is(node));
+}
+
+function marked(value: ts.Expression): string {
+  const isCall = ts.isCallExpression(value) || ts.isNewExpression(value);
+  const isSimple = isCall && [value.expression, ...(value.arguments ?? [])].every(isPlainlyPure);
+  return `/* @__PURE__ */ ${isSimple ? value.getText() : `(() => (${value.getText()}))()`}`;
 }
 
 /** Marks the value of each top-level variable in a bundle from esbuild as free of side effects. */
@@ -19,8 +38,7 @@ export function markPure(bundle: string): string {
     .flatMap(({ declarationList }) => declarationList.declarations)
     .flatMap(({ initializer }) => (initializer && !isPlainlyPure(initializer) ? initializer : []));
   return values.reduceRight(
-    (text, value) =>
-      `${text.slice(0, value.getStart())}/* @__PURE__ */ (() => (${value.getText()}))()${text.slice(value.end)}`,
+    (text, value) => text.slice(0, value.getStart()) + marked(value) + text.slice(value.end),
     code,
   );
 }

@@ -44,7 +44,10 @@ export function moments(
       const tile = columnAt(work, TILE_STRIDE, c);
       const first = inline.always(getAcross(left, right, getI32(rows, 0)));
       for (let i = 0; i < size; i++) {
-        const pair = f64x2.sub(inline.always(getAcross(left, right, getI32(rows, start + i))), first);
+        const pair = f64x2.sub(
+          inline.always(getAcross(left, right, getI32(rows, start + i))),
+          first,
+        );
         v128.store64_lane(f64Address(tile, i), pair, 0);
         v128.store64_lane(f64Address(tile, i), pair, 1, TILE_STRIDE);
       }

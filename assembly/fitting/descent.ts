@@ -19,6 +19,7 @@ class Descent {
   least!: f64;
   damping!: f64;
   tolerance!: f64;
+  promise!: f64;
   unknowns!: i32;
   steps!: i32;
 }
@@ -82,7 +83,14 @@ export function descend(state: usize, values: usize, columns: usize, count: i32)
       setF64(values, k, getF64(best, k) - getF64(solved, at));
     }
   }
+  descent.promise = promise;
   if (promise > FUTILE_SHARE * descent.least + ROUNDING) return true;
   memory.copy(values, best, unknowns << 3);
   return false;
+}
+
+/** Whether the step just proposed promises too little to be worth checking. */
+export function isLastStep(state: usize): bool {
+  const descent = changetype<Descent>(state);
+  return descent.promise < descent.tolerance * descent.least;
 }

@@ -14,3 +14,4 @@ export declare function regress(products: usize, unknowns: i32, cols: i32): bool
 export declare function leastEigenvector(matrix: usize, size: i32, out: usize, work: usize): f64;
 export declare function startDescent(state: usize, unknowns: i32, tolerance: f64): void;
 export declare function descend(state: usize, values: usize, columns: usize, count: i32): bool;
+export declare function isLastStep(state: usize): bool;

@@ -33,7 +33,8 @@ export function zForLogChance(logChance: f64): f64 {
 export function zForLogChances(logChances: usize, count: i32, out: usize): void {
   for (let i = 0; i < count; i++) setF64(out, i, firstGuess(getF64(logChances, i)));
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    for (let i = 0; i < count; i++) setF64(out, i, newtonStep(getF64(out, i), getF64(logChances, i)));
+    for (let i = 0; i < count; i++)
+      setF64(out, i, newtonStep(getF64(out, i), getF64(logChances, i)));
   }
   for (let i = 0; i < count; i++) setF64(out, i, max(getF64(out, i), 0.0));
 }

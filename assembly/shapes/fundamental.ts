@@ -3,6 +3,7 @@
 import {
   centreRows,
   descend,
+  isLastStep,
   leastEigenvector,
   multiplyColumns,
   startDescent,
@@ -370,7 +371,8 @@ export function fit(
   do {
     dropRank(model, work + VECTOR);
     linearise(work + COPY, count, model, work + VECTOR, columns);
-  } while (descend(work + SPARE, model, columns, count));
+  } while (descend(work + SPARE, model, columns, count) && !isLastStep(work + SPARE));
+  dropRank(model, work + VECTOR);
   changeFrame(model, scale, -scale, work + CENTROID);
   return 1;
 }

@@ -83,6 +83,7 @@ export function finishScores(
   // At that rate, the chance of at least one such surprise.
   for (let i = 0; i < count; i++) setF64(best, i, exp(getF64(work, i)));
   for (let i = 0; i < count; i++) setF64(best, i, 1.0 - exp(-getF64(best, i)));
-  for (let i = 0; i < count; i++) if (getF64(work, i) >= -10.0) setF64(work, i, log(getF64(best, i)));
+  for (let i = 0; i < count; i++)
+    if (getF64(work, i) >= -10.0) setF64(work, i, log(getF64(best, i)));
   zForLogChances(work, count, best);
 }

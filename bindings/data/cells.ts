@@ -113,16 +113,23 @@ export function checkRow(row: unknown, schema: Schema, options: unknown): ArrayL
   return isComplete ? (values as ArrayLike<number>) : null;
 }
 
-/** Copies a table's values to `at`: row by row if it is flat, and otherwise column by column. */
-export function copyTable(table: NumericTable, target: Float64Array, at: number): void {
-  const { rows, cols } = table;
+/** Copies `count` rows from `start` to `at`: row by row if the table is flat, and otherwise by column. */
+export function copyTable(
+  table: NumericTable,
+  target: Float64Array,
+  at: number,
+  start = 0,
+  count = table.rows,
+): void {
+  const { cols } = table;
   if (table.layout === "rows") {
-    copyRows(table, 0, rows, target, at, rows);
+    copyRows(table, start, count, target, at, count);
   } else if (table.layout === "flat") {
-    copyRun(table.data, 0, rows * cols, target, at, table, (i) => [Math.floor(i / cols), i % cols]);
+    const locate = (index: number): [number, number] => [Math.floor(index / cols), index % cols];
+    copyRun(table.data, start * cols, count * cols, target, at, table, locate);
   } else {
     for (let c = 0; c < cols; c++) {
-      copyRun(table.data[c], 0, rows, target, at + c * rows, table, (row) => [row, c]);
+      copyRun(table.data[c], start, count, target, at + c * count, table, (row) => [row, c]);
     }
   }
 }

@@ -2,12 +2,11 @@
 // and checked while the block is still in cache. Kernels only ever see complete, finite rows.
 import { InputError } from "../errors.js";
 import { columnPointer, reserveColumns, sliceRows, type Columns } from "../wasm/columns.js";
-import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
-import { cellError, copyRows, copyRun } from "./cells.js";
+import type { Pointer, Scratch } from "../wasm/scratch.js";
+import { cellError, copyRows, copyRun, copyTable } from "./cells.js";
 import { plural } from "./describe.js";
-import { checkOptions, DATA_CHECKS } from "./options.js";
-import { matchingTable, type NumericTable, type Schema } from "./table.js";
-import type { DataOptions, Matrix, Missing, ProgressOptions } from "./types.js";
+import type { NumericTable } from "./table.js";
+import type { DataOptions, Missing, ProgressOptions } from "./types.js";
 
 const BLOCK_VALUES = 16_384;
 const MIN_BLOCK_ROWS = 64;
@@ -65,8 +64,7 @@ class BlockReader {
     if (table.layout === "rows") {
       copyRows(table, start, count, heap, target >>> 3, stride >>> 3);
     } else if (table.layout === "flat") {
-      const locate = (index: number): [number, number] => [Math.floor(index / cols), index % cols];
-      copyRun(table.data, start * cols, count * cols, heap, this.staging >>> 3, table, locate);
+      copyTable(table, heap, this.staging >>> 3, start, count);
       kernels.transposeRows(this.staging, count, cols, target, stride);
     } else {
       for (let c = 0; c < cols; c++) {
@@ -170,26 +168,5 @@ export function checkEnoughRows(usable: number, needed: number, total: number): 
   const why = usable < total ? ` (of ${total}; the others lack a value or have weight 0)` : "";
   throw new InputError(
     `Received ${plural(usable, "usable row")}${why}; expected at least ${needed} for this fit.`,
-  );
-}
-
-/**
- * Checks new rows as a model does, and shows `visit` the complete ones, a few at a time, in columns
- * that last until it returns. Returns the dropped rows.
- */
-export function readNewRows(
-  schema: Schema,
-  X: Matrix,
-  options: unknown,
-  visit: (columns: Float64Array[], totalRows: number) => void,
-): number[] {
-  const checked = checkOptions(options, DATA_CHECKS);
-  const table = matchingTable(X, schema);
-  return withScratch((scratch) =>
-    streamColumns(scratch, [table], checked).forEach((window) => {
-      const column = (_: unknown, c: number): Float64Array =>
-        scratch.f64(columnPointer(window, c), window.rows);
-      visit(Array.from({ length: table.cols }, column), table.rows);
-    }),
   );
 }

@@ -3,7 +3,9 @@ import { checkOptions, DATA_CHECKS } from "../data/options.js";
 import { mapRows } from "../data/rows.js";
 import { vectorTable, type NumericTable } from "../data/table.js";
 import type { DataOptions, Vector } from "../data/types.js";
-import { columnPointer, type Columns } from "../wasm/columns.js";
+import { momentsOf, Power, rangeOf } from "../stats/summaries.js";
+import { columnPointer, type Column, type Columns } from "../wasm/columns.js";
+import { METRICS } from "../wasm/generated/metrics.js";
 import { unitScale } from "../wasm/math.js";
 import { withScratch, type Scratch } from "../wasm/scratch.js";
 
@@ -11,16 +13,11 @@ function tablesOf(observed: Vector, predicted: Vector): NumericTable[] {
   return [vectorTable(observed, "observed"), vectorTable(predicted, "predicted")];
 }
 
-/** Overwrites the predictions with the errors, and returns views of both columns times `unit`. */
-function subtract(
-  scratch: Scratch,
-  data: Columns,
-  unit = 1,
-): [observed: Float64Array, errors: Float64Array] {
-  const observed = scratch.f64(data.pointer, data.rows);
-  const errors = scratch.f64(columnPointer(data, 1), data.rows);
-  for (let i = 0; i < data.rows; i++) errors[i] = (observed[i] *= unit) - errors[i] * unit;
-  return [observed, errors];
+/** Overwrites the predictions with the errors, and returns those. Both columns are times `unit`. */
+function subtract(scratch: Scratch, data: Columns, unit = 1): Column {
+  const errors = { pointer: columnPointer(data, 1), rows: data.rows };
+  scratch.use(METRICS).takeErrors(data.pointer, errors.pointer, data.rows, unit);
+  return errors;
 }
 
 /** Past this, a sum of as many values as a call may have could overflow. */
@@ -33,56 +30,61 @@ function measure(
   observed: Vector,
   predicted: Vector,
   options: unknown,
-  metric: (observed: Float64Array, errors: Float64Array, unit: number) => number,
+  metric: (scratch: Scratch, errors: Column, unit: number, observed: Column) => number,
 ): number {
   const { missing } = checkOptions(options, DATA_CHECKS);
   const tables = tablesOf(observed, predicted);
   return withScratch((scratch) => {
     const { data } = loadColumns(scratch, tables, missing);
-    const peaks = [0, 1].map((c) => peakOf(scratch.f64(columnPointer(data, c), data.rows)));
+    const peaks = [0, 1].map((c) => peakOf(scratch, { ...data, pointer: columnPointer(data, c) }));
     const unit = Math.max(...peaks) > HUGE ? SHRINK : 1;
-    return metric(...subtract(scratch, data, unit), unit);
+    return metric(scratch, subtract(scratch, data, unit), unit, data);
   });
 }
 
-function peakOf(values: Float64Array): number {
-  let peak = 0;
-  for (let i = 0; i < values.length; i++) peak = Math.max(peak, Math.abs(values[i]));
-  return peak;
+function peakOf(scratch: Scratch, column: Column): number {
+  return Math.max(...rangeOf(scratch, column).map(Math.abs));
 }
 
 /** Scaled first, so that squares neither overflow nor vanish. */
-function rootMeanSquare(values: Float64Array): number {
-  const scale = unitScale(peakOf(values));
-  let squares = 0;
-  for (let i = 0; i < values.length; i++) squares += values[i] * scale * (values[i] * scale);
-  return Math.sqrt(squares / values.length) / scale;
+function rootMeanSquare(scratch: Scratch, column: Column): number {
+  const scale = unitScale(peakOf(scratch, column));
+  const squares = scratch.kernels.sumDeviations(
+    column.pointer,
+    column.rows,
+    scale,
+    0,
+    Power.squared,
+  );
+  return Math.sqrt(squares / column.rows) / scale;
 }
 
 /** The root of the mean squared error. */
 export function rmse(observed: Vector, predicted: Vector, options?: DataOptions): number {
-  return measure(observed, predicted, options, (_, errors, unit) => rootMeanSquare(errors) / unit);
+  return measure(
+    observed,
+    predicted,
+    options,
+    (scratch, errors, unit) => rootMeanSquare(scratch, errors) / unit,
+  );
 }
 
 /** The mean absolute error. */
 export function mae(observed: Vector, predicted: Vector, options?: DataOptions): number {
-  return measure(observed, predicted, options, (_, errors, unit) => {
-    let sum = 0;
-    for (let i = 0; i < errors.length; i++) sum += Math.abs(errors[i]);
-    return sum / errors.length / unit;
-  });
+  return measure(
+    observed,
+    predicted,
+    options,
+    ({ kernels }, { pointer, rows }, unit) =>
+      kernels.sumDeviations(pointer, rows, 1, 0, Power.absolute) / rows / unit,
+  );
 }
 
 /** The share of variance explained. On constant observations it is 1 if exact, and else 0. */
 export function r2(observed: Vector, predicted: Vector, options?: DataOptions): number {
-  return measure(observed, predicted, options, (values, errors) => {
-    // Measured from the first value, a constant has a mean and a spread of exactly 0.
-    const first = values[0];
-    let sum = 0;
-    for (let i = 0; i < values.length; i++) sum += values[i] -= first;
-    for (let i = 0; i < values.length; i++) values[i] -= sum / values.length;
-    const spread = rootMeanSquare(values);
-    const error = rootMeanSquare(errors);
+  return measure(observed, predicted, options, (scratch, errors, _, values) => {
+    const spread = momentsOf(scratch, values).deviation;
+    const error = rootMeanSquare(scratch, errors);
     return spread === 0 ? Number(error === 0) : 1 - (error / spread) * (error / spread);
   });
 }
@@ -97,7 +99,9 @@ export function residuals(
   const tables = tablesOf(observed, predicted);
   const { values, dropped } = withScratch((scratch) =>
     mapRows(scratch, tables, checked, (window, out) =>
-      scratch.f64(out, window.rows).set(subtract(scratch, window)[1]),
+      scratch
+        .f64(out, window.rows)
+        .set(scratch.f64(subtract(scratch, window).pointer, window.rows)),
     ),
   );
   checkAnyRowLeft(values.length, dropped);

@@ -1,4 +1,4 @@
-import type { Effort } from "../search/loop.js";
+import { WARM_UP, type Effort } from "../search/loop.js";
 import { WIDE_SWEEP } from "../search/strategy.js";
 import { lengthOf } from "../stats/vectors.js";
 import { HOMOGRAPHY } from "../wasm/generated/homography.js";
@@ -14,6 +14,7 @@ export interface Homography {
 /** Outliers scatter over a whole image, so wide bands admit few and are tried alone. */
 const EFFORT: Effort = {
   trigger: 1,
+  warmUp: WARM_UP,
   widenings: WIDE_SWEEP,
   tolerance: 0.02,
   resamples: 1,

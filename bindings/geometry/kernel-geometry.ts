@@ -49,6 +49,8 @@ export interface ModelLayout {
   readonly hasMixedUnits?: boolean;
 }
 
+const NONE: readonly Values[] = [];
+
 /** A geometry whose fits and residuals are each one kernel call. */
 export class KernelGeometry implements Geometry<Values> {
   readonly minimalSize: number;
@@ -84,8 +86,9 @@ export class KernelGeometry implements Geometry<Values> {
         countWithin(this.place(model), pointer, stride, rows, band));
   }
 
-  solve(data: Columns, rows: Pointer, count: number): Values[] {
+  solve(data: Columns, rows: Pointer, count: number): readonly Values[] {
     const found = this.fit(data, rows, count, false);
+    if (found === 0) return NONE;
     const models: Values[] = [];
     for (let index = 0; index < found; index++) {
       const model = this.read(index);

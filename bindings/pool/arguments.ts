@@ -14,7 +14,7 @@ import {
   type Model,
   type NumericTable,
 } from "../internal.js";
-import { copyCells } from "./tables.js";
+import { asMatrix, copyCells } from "./tables.js";
 import type { TapeReader, TapeWriter } from "./tape.js";
 
 const MODELS: readonly unknown[] = BUILT_IN_MODELS;
@@ -47,12 +47,7 @@ function readTable(tape: TapeReader): Matrix {
   const rows = tape.number();
   const cols = tape.number();
   const names = tape.value() as string[] | undefined;
-  const data = tape.view(rows * cols);
-  if (isFlat) return { data, cols };
-  if (cols === 1 && !names) return data;
-  const columns = [];
-  for (let c = 0; c < cols; c++) columns.push(data.subarray(c * rows, (c + 1) * rows));
-  return { columns, names };
+  return asMatrix(tape.view(rows * cols), cols, isFlat === 1, names);
 }
 
 function writeModel(tape: TapeWriter, model: unknown): void {

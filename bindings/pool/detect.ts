@@ -1,25 +1,24 @@
 // One model's verdict on many rows, which are split across the threads.
 import {
   checkOptions,
+  copyTable,
   DATA_CHECKS,
   formOf,
   InputError,
   judgeEach,
   makeResult,
+  matchingTable,
   methodOf,
-  readNewRows,
   reject,
-  restoreRows,
   stateOf,
-  type DataOptions,
   type Detection,
   type Matrix,
   type ModelState,
   type Scorer,
 } from "../internal.js";
-import { readOutcome, valueOf } from "./outcomes.js";
+import { readOutcome } from "./outcomes.js";
 import type { Submit } from "./scheduler.js";
-import { copyCells } from "./tables.js";
+import { asMatrix, copyCells } from "./tables.js";
 import { TapeReader } from "./tape.js";
 import type { SentModel } from "./worker.js";
 
@@ -40,64 +39,43 @@ function sendable(model: Scorer): SentModel {
   return sent;
 }
 
-/** Gathers rows into parts of equal size, and hands over each as soon as it is full. */
-class Splitter {
-  #columns: Float64Array<ArrayBuffer>[] = [];
-  #filled = 0;
-
-  constructor(private readonly send: (columns: Float64Array<ArrayBuffer>[]) => void) {}
-
-  add(window: Float64Array[], partRows: number): void {
-    for (let start = 0, rows = window[0].length; start < rows;) {
-      if (this.#filled === 0) {
-        const part = new Float64Array(partRows * window.length);
-        this.#columns = window.map((_, c) => part.subarray(c * partRows, (c + 1) * partRows));
-      }
-      const end = Math.min(rows, start + partRows - this.#filled);
-      window.forEach((column, c) =>
-        this.#columns[c].set(column.subarray(start, end), this.#filled),
-      );
-      this.#filled += end - start;
-      start = end;
-      if (this.#filled === partRows) this.flush();
-    }
-  }
-
-  flush(): void {
-    if (this.#filled > 0) this.send(this.#columns.map((all) => all.subarray(0, this.#filled)));
-    this.#filled = 0;
-  }
+/** Rows to be cut into parts. Each part is a copy, and comes with the buffers that can move. */
+interface Source {
+  readonly rows: number;
+  part(start: number, count: number): [rows: object, buffers: ArrayBuffer[]];
 }
 
-/** Sends some rows to a thread. `buffers` move there. */
-type Send = (rows: object, buffers: ArrayBuffer[], options?: DataOptions) => void;
-
-/** Checks and sends the complete rows of a matrix as they are read. Returns the dropped ones. */
-function sendMatrix(
-  state: ModelState,
-  X: Matrix,
-  options: unknown,
-  sizeFor: (rows: number) => number,
-  send: Send,
-): number[] {
-  const splitter = new Splitter((columns) => send({ columns }, [columns[0].buffer]));
-  const dropped = readNewRows(state, X, options, (window, rows) =>
-    splitter.add(window, sizeFor(rows)),
-  );
-  splitter.flush();
-  return dropped;
+/** The threads check the values, so this one only copies them. */
+function matrixSource(state: ModelState, X: Matrix): Source {
+  const table = matchingTable(X, state);
+  const { rows, cols, layout, names } = table;
+  return {
+    rows,
+    part(start, count) {
+      const data = new Float64Array(count * cols);
+      copyTable(table, data, 0, start, count);
+      return [asMatrix(data, cols, layout === "flat", names), [data.buffer]];
+    },
+  };
 }
 
-function joinScores(parts: Detection[], dropped: number[]): Float64Array<ArrayBuffer> {
-  const scores = new Float64Array(
-    parts.reduce((rows, part) => rows + part.scores.length, dropped.length),
-  );
-  let start = 0;
-  for (const part of parts) {
-    scores.set(part.scores, start);
-    start += part.scores.length;
-  }
-  return restoreRows(scores, dropped, NaN);
+function cellSource({ names }: ModelState, X: Matrix): Source {
+  const table = copyCells(X, names);
+  return {
+    rows: table.columns[0].length,
+    part(start, count) {
+      const columns = table.columns.map((cells) => cells.slice(start, start + count));
+      return [{ ...table, columns }, []];
+    },
+  };
+}
+
+/** A thread counts rows from the start of its part. */
+function renumbered(error: unknown, start: number): unknown {
+  if (!(error instanceof InputError) || error.row === undefined) return error;
+  const row = start + error.row;
+  const message = error.message.replace(`row ${error.row}`, `row ${row}`);
+  return new InputError(message, { row, column: error.column });
 }
 
 export async function runDetect(
@@ -105,38 +83,32 @@ export async function runDetect(
   threads: number,
   scorer: Scorer,
   X: Matrix,
-  options: unknown,
+  given: unknown,
 ): Promise<object> {
   const model = sendable(scorer);
   const { kind, threshold } = scorer;
+  const options = checkOptions(given, DATA_CHECKS);
+  const source = (methodOf(kind).arguments[0] === "table" ? cellSource : matrixSource)(
+    model.state,
+    X,
+  );
   const fewest = formOf(kind).rowsPerTask ?? MIN_PART_ROWS;
-  const sizeFor = (rows: number): number =>
-    Math.min(rows, Math.max(Math.ceil(rows / (PARTS_PER_THREAD * threads)), fewest));
-  const parts: Promise<Detection>[] = [];
-  const send: Send = (rows, buffers, options) => {
-    const part = submit({ model, rows, options }, buffers).then(
-      (output) => valueOf(readOutcome(new TapeReader(output))) as Detection,
-    );
-    // If a later row is refused, nothing else waits for this part.
+  const size = Math.max(Math.ceil(source.rows / (PARTS_PER_THREAD * threads)), fewest);
+  const scores = new Float64Array(source.rows);
+
+  const parts: Promise<void>[] = [];
+  for (let start = 0; start < source.rows; start += size) {
+    const [rows, buffers] = source.part(start, Math.min(size, source.rows - start));
+    const part = submit({ model, rows, options }, buffers).then((output) => {
+      const outcome = readOutcome(new TapeReader(output));
+      if (outcome.status === "rejected") throw renumbered(outcome.reason, start);
+      scores.set((outcome.value as Pick<Detection, "scores">).scores, start);
+    });
+    // Once one part has failed, nothing waits for the others.
     part.catch(() => {});
     parts.push(part);
-  };
-  const finish = async (dropped: number[]): Promise<object> =>
-    makeResult({ kind, ...judgeEach(joinScores(await Promise.all(parts), dropped), threshold) });
-  if (methodOf(kind).arguments[0] !== "table") {
-    return finish(sendMatrix(model.state, X, options, sizeFor, send));
   }
-
-  const checked = checkOptions(options, DATA_CHECKS);
-  const table = copyCells(X, scorer.names);
-  const rows = table.columns[0].length;
-  for (let start = 0, size = sizeFor(rows); start < rows; start += size) {
-    const columns = table.columns.map((cells) => cells.slice(start, start + size));
-    send({ ...table, columns }, [], checked);
-  }
-  return finish([]).catch((error: unknown) => {
-    // A thread counts rows from the start of its part, so the model itself names the bad one.
-    if (error instanceof InputError) scorer.detect(table as Matrix, checked);
-    throw error;
-  });
+  // In order, so that the error is that of the first bad row.
+  for (const part of parts) await part;
+  return makeResult({ kind, ...judgeEach(scores, threshold) });
 }

@@ -1,5 +1,20 @@
-// A table of any cells, copied so that it can move to another thread.
-import { cellTable, reject } from "../internal.js";
+// Tables, copied so that they can move to another thread.
+import { cellTable, reject, type Matrix } from "../internal.js";
+
+/** The values that `copyTable` wrote, as a user could have passed them. */
+export function asMatrix(
+  data: Float64Array,
+  cols: number,
+  isFlat: boolean,
+  names?: string[],
+): Matrix {
+  if (isFlat) return { data, cols };
+  if (cols === 1 && !names) return data;
+  const rows = data.length / cols;
+  const columns = [];
+  for (let c = 0; c < cols; c++) columns.push(data.subarray(c * rows, (c + 1) * rows));
+  return { columns, names };
+}
 
 export interface CopiedTable {
   readonly columns: unknown[][];

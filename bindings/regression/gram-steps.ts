@@ -21,7 +21,8 @@ export class GramSteps {
   /** Returns whether it took the rows. If not, the solver is ready to absorb them. */
   take({ pointer, stride, rows, cols }: Columns): boolean {
     const { scratch, solver } = this;
-    if (!this.isOpen && solver.rows < Math.max(ROWS_PER_COLUMN * cols, 2 * this.tried)) return false;
+    if (!this.isOpen && solver.rows < Math.max(ROWS_PER_COLUMN * cols, 2 * this.tried))
+      return false;
     const { gramAdd, gramBegin, gramBytes } = scratch.use(GRAM);
     const room = (this.room ??= scratch.reserve(gramBytes(cols - 1)));
     if (!this.isOpen) {

@@ -8,7 +8,7 @@ import { searchWithoutThreshold } from "../search/auto-threshold.js";
 import { converge } from "../search/converge.js";
 import { NARROWEST_BAND } from "../search/evidence.js";
 import type { Hints } from "../search/grow.js";
-import type { Effort } from "../search/loop.js";
+import { WARM_UP, type Effort } from "../search/loop.js";
 import {
   finishSearch,
   planAfter,
@@ -78,7 +78,7 @@ const NOISE_ROUNDS = 20;
 /** A linear refit is exact, so one pass through a wider band finds the optimum without resampling. */
 function effortFor(unknowns: number): Effort {
   const refitRows = Math.max(256, 32 * unknowns);
-  return { trigger: 1, widenings: [2], tolerance: 0.02, resamples: 0, refitRows };
+  return { trigger: 1, warmUp: WARM_UP, widenings: [2], tolerance: 0.02, resamples: 0, refitRows };
 }
 
 function medianAbsoluteDeviation({ all, linear }: Context): number {

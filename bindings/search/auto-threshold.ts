@@ -51,12 +51,11 @@ export function searchWithoutThreshold<H>(all: Evidence<H>, task: Task<H>): Auto
 
   // A bad fit has a wide band and seems well supported, so assume that only half agree.
   const needed = trialsNeeded(confidence, kept / rows, estimator);
+  const forEverySample = trialsNeeded(confidence, sampleSize / rows, estimator);
+  const cheap = Math.min(Math.ceil(LEAST_WORK / rows), forEverySample);
   const first = findConsensus(estimator, {
     ...plan,
-    minTrials: Math.min(
-      affordableTrials(sampleSize),
-      Math.max(needed, Math.ceil(LEAST_WORK / rows)),
-    ),
+    minTrials: Math.min(affordableTrials(sampleSize), Math.max(needed, cheap)),
     effort: CONCENTRATE_RECORDS,
     starts: hints.starts?.(evidence),
   });

@@ -36,6 +36,8 @@ export interface Effort {
   readonly trigger: number;
   /** The most samples that `trigger` adds. In noise, nearly every sample would pass it. */
   readonly runnersUp?: number;
+  /** Among the first samples records fall fast, so of this many only the best is optimised. */
+  readonly warmUp?: number;
   /** Refit in these wider bands first, to gather the rows that a noisy sample just misses. */
   readonly widenings: readonly number[];
   /** Then refit in the band itself, until the gain rises by less than this share. */
@@ -69,6 +71,8 @@ export interface Outcome<H> {
   readonly confidenceReached: number;
 }
 
+/** For `Effort.warmUp`: these samples cost about as much as optimising two of them. */
+export const WARM_UP = 64;
 const MAX_REFITS = 50;
 /** An inner sample is this many times the minimal one: enough to average noise, few enough to vary. */
 const RESAMPLE_FACTOR = 3;
@@ -164,6 +168,8 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   // Samples compete with the record among samples, as an optimised model is out of their reach.
   let record = 0;
   let { runnersUp = Infinity } = effort;
+  let waiting: Candidate<H> | undefined;
+  const warmUp = Math.min(effort.warmUp ?? 0, maxTrials);
   while (trials < maxTrials && credit() < needed) {
     if (++trials % TRIALS_PER_REPORT === 0) {
       onProgress?.(trials - 1, Math.min(maxTrials, trials - 1 + needed - fitted));
@@ -177,7 +183,13 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
       if (!sample) continue;
       if (sample.gain > record) record = sample.gain;
       else runnersUp--;
-      keepIfBest(optimiseLocally(estimator, sample, effort));
+      keepIfBest(
+        trials <= warmUp ? (waiting = sample) : optimiseLocally(estimator, sample, effort),
+      );
+    }
+    if (waiting && (trials === warmUp || credit() >= needed)) {
+      keepIfBest(optimiseLocally(estimator, waiting, effort));
+      waiting = undefined;
     }
   }
 

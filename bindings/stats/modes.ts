@@ -37,7 +37,9 @@ export class Landscape {
     // On a grid rows lie exactly on the window's edge, and round-off must not decide their side.
     this.bandwidth = Math.min(bandwidth * (1 + ROUNDING), Number.MAX_VALUE);
     this.search = new RadiusSearch(scratch, data, bandwidth);
-    this.weights = scratch.push(Float64Array.from(this.search.origins, (row) => weights?.[row] ?? 1));
+    this.weights = scratch.push(
+      Float64Array.from(this.search.origins, (row) => weights?.[row] ?? 1),
+    );
   }
 
   /** The modes, densest first. Of two within a bandwidth of each other, the denser stands for both. */

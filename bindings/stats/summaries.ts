@@ -21,7 +21,7 @@ const SAMPLE_ROWS_PER_ROOT = 4;
 /** A bracket reaches this many standard errors each way, so about one in 2,000 misses. */
 const BRACKET_ERRORS = 3.5;
 
-const Power = { signed: 0, absolute: 1, squared: 2 };
+export const Power = { signed: 0, absolute: 1, squared: 2 };
 
 /** The least value that is at least `low`, and the greatest that is at most `high`. */
 export function rangeOf(

@@ -189,7 +189,8 @@ export function fitTogether<Tails>(
 export function sortedSample(scratch: Scratch, { pointer, rows }: Column, step = 1): Float64Array {
   const values = scratch.heapF64.subarray(pointer >>> 3);
   const sample = new Float64Array(Math.min(rows, TAIL_SAMPLE));
-  for (let i = 0; i < sample.length; i++) sample[i] = values[step * scatteredIndex(i, sample.length, rows)];
+  for (let i = 0; i < sample.length; i++)
+    sample[i] = values[step * scatteredIndex(i, sample.length, rows)];
   return sortedValues(sample);
 }
 

@@ -104,3 +104,34 @@ test("bad input is refused", () => {
   expect(() => meanShift([0, 1], { bandwidth: 0 })).toThrow(InputError);
   expect(() => meanShift(new Float64Array(50_001))).toThrow(LimitError);
 });
+
+test("each row is labelled by its nearest center, however narrow the window", () => {
+  const points = seeded(3).normalRows(600, 3);
+  for (const bandwidth of [0.01, 0.4, 1]) {
+    const { centers, labels } = meanShift(points, { bandwidth });
+    const nearest = points.map((point) => {
+      const distances = centers.map((center) => Math.hypot(...center.map((x, c) => x - point[c])));
+      return distances.indexOf(Math.min(...distances));
+    });
+    expect([...labels]).toEqual(nearest);
+  }
+});
+
+test("blobs in many columns take a climb each, though no row is near another", () => {
+  const centers = range(3, (blob) => range(100, () => 8 * blob));
+  let reports = 0;
+  const found = meanShift(blobs(0, centers, 500).points, {
+    bandwidth: 18,
+    onProgress: () => reports++,
+  });
+  expect([found.centers.length, reports]).toEqual([3, 3 + 1]);
+});
+
+test("a window that would leave every row of a large, wide table alone is refused early", () => {
+  const { normal } = seeded(0);
+  const points = { data: new Float64Array(50_000 * 20).map(() => normal()), cols: 20 };
+  let reached = 0;
+  const onProgress = (done) => (reached = done);
+  expect(() => meanShift(points, { bandwidth: 2, onProgress })).toThrow(/wider bandwidth/);
+  expect(reached).toBeLessThan(2000);
+});

@@ -88,3 +88,13 @@ describe("places", () => {
     expect([...placesOf(2).crowds(range(5))]).toEqual([1, 1, 1, 1, 3, 3]);
   });
 });
+
+test.each(["auto", "sequential", "mean-shift", "j-linkage"])(
+  "%s draws few samples of a model with 128 unknowns",
+  (method) => {
+    let steps = 0;
+    const options = { threshold: 0.01, method, onProgress: (done) => (steps = done) };
+    expect(multiRansac(seeded(0).normalRows(500, 128), planeModel, options).structures).toEqual([]);
+    expect(steps).toBeLessThan(600);
+  },
+);

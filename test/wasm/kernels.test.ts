@@ -3,8 +3,11 @@ import { describe, expect, test } from "vitest";
 import { columnPointer } from "../../bindings/wasm/columns.js";
 import { BISQUARE } from "../../bindings/wasm/generated/bisquare.js";
 import { LINEAR } from "../../bindings/wasm/generated/linear.js";
+import { METRICS } from "../../bindings/wasm/generated/metrics.js";
+import { MODES } from "../../bindings/wasm/generated/modes.js";
 import { PRODUCTS } from "../../bindings/wasm/generated/products.js";
 import { QUANTILE } from "../../bindings/wasm/generated/quantile.js";
+import { SORT } from "../../bindings/wasm/generated/sort.js";
 import { logChoose, unitScale } from "../../bindings/wasm/math.js";
 import { withScratch } from "../../bindings/wasm/scratch.js";
 import { expectClose } from "../support/expect.js";
@@ -15,8 +18,11 @@ const allKernels = (scratch) => ({
   ...scratch.kernels,
   ...scratch.use(BISQUARE),
   ...scratch.use(LINEAR),
+  ...scratch.use(METRICS),
+  ...scratch.use(MODES),
   ...scratch.use(PRODUCTS),
   ...scratch.use(QUANTILE),
+  ...scratch.use(SORT),
 });
 
 describe.each(EDGE_SIZES)("on %i rows", (rows) => {
@@ -24,6 +30,76 @@ describe.each(EDGE_SIZES)("on %i rows", (rows) => {
   const draws = () => range(rows, () => random.uniform(0, 2));
   const kernelTest = (name, body) =>
     test(name, () => withScratch((scratch) => body(scratch, allKernels(scratch))));
+
+  kernelTest("sorting, with ties, infinities and gaps", (scratch, kernels) => {
+    const awkward = draws().map((x, i) => [x, 1, NaN, -x, Infinity, -Infinity, x][i % 7]);
+    for (const values of [
+      draws(),
+      awkward,
+      range(rows),
+      range(rows, (i) => -i - 1),
+      range(rows, () => 2),
+    ]) {
+      const { pointer } = put(scratch, [values]);
+      const sorted = Float64Array.from(values.filter((x) => !Number.isNaN(x))).sort();
+      expect(scratch.f64(pointer, kernels.sortValues(pointer, rows))).toEqual(sorted);
+    }
+  });
+
+  kernelTest("errors", (scratch, kernels) => {
+    const [observed, predicted] = [draws(), draws()];
+    const data = put(scratch, [observed, predicted]);
+    kernels.takeErrors(data.pointer, columnPointer(data, 1), rows, 0.5);
+    expect([...scratch.f64(data.pointer, rows)]).toEqual(observed.map((x) => x / 2));
+    const errors = observed.map((x, i) => (x - predicted[i]) / 2);
+    expect([...scratch.f64(columnPointer(data, 1), rows)]).toEqual(errors);
+  });
+
+  kernelTest("the rows near a point, and their mean", (scratch, kernels) => {
+    for (const cols of [1, 2, 3, 4, 5, 9]) {
+      const [columns, weights] = [range(cols, draws), draws()];
+      const { pointer, stride } = put(scratch, columns);
+      const center = columns.map((column) => column[rows - 1] + 0.01);
+      const point = scratch.pushNumbers(center);
+      const [list, squares] = [scratch.reserveI32(rows), scratch.reserveF64(rows)];
+      const [start, radius] = [Math.floor(rows / 3), Math.sqrt(cols / 2)];
+      const squareOf = (row) => sum(columns.map((column, c) => (column[row] - center[c]) ** 2));
+      const near = range(rows).filter((row) => row >= start && squareOf(row) <= radius ** 2);
+
+      const count = kernels.listNear(
+        point,
+        pointer,
+        stride,
+        cols,
+        start,
+        rows,
+        radius,
+        2,
+        list,
+        squares,
+      );
+      expect([...scratch.i32(list, count)]).toEqual(near);
+      expectClose(
+        scratch.f64(squares, count),
+        near.map((row) => 4 * squareOf(row)),
+      );
+
+      const total = sum(near.map((row) => weights[row]));
+      const mean = columns.map(
+        (column) => sum(near.map((row) => weights[row] * column[row])) / total,
+      );
+      const weight = kernels.moveToMean(
+        point,
+        pointer,
+        stride,
+        cols,
+        list,
+        count,
+        scratch.pushNumbers(weights),
+      );
+      expectClose([weight, ...scratch.f64(point, cols)], [total, ...mean]);
+    }
+  });
 
   kernelTest("the band reductions", (scratch, kernels) => {
     const residuals = draws().map((value, i) => [value, 1, value, Infinity, value, NaN, 0][i % 7]);

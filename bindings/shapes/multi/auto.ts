@@ -72,7 +72,9 @@ function takeBest({ scene, sampleSize, random }: Hunt, pool: Hopeful[]): [Hopefu
   const near = probe.list(leader.model, scene.threshold);
   const sampler = new Sampler(probe, sampleSize, random);
   const trials = near < sampleSize ? 0 : affordable(INNER_TRIALS, sampleSize);
-  const samples = Array.from({ length: trials }, () => sampler.hypothesiseAmong(probe.listed, near));
+  const samples = Array.from({ length: trials }, () =>
+    sampler.hypothesiseAmong(probe.listed, near),
+  );
   const rivals = byPromise(samples.flat().map(judge)).slice(0, FINALISTS).map(optimise);
   return [ranked, byPromise([leader, ...rivals])[0].model];
 }

@@ -1,0 +1,81 @@
+// Long unweighted fits go by sums of products while that is safe. Weights of 1 force reflections.
+import { describe, expect, test } from "vitest";
+import { linearRegression } from "../../bindings/index.js";
+import { LeastSquares } from "../../bindings/geometry/linear/least-squares.js";
+import { GramSteps } from "../../bindings/regression/gram-steps.js";
+import { listAllRows, sliceRows } from "../../bindings/wasm/columns.js";
+import { withScratch } from "../../bindings/wasm/scratch.js";
+import { expectClose } from "../support/expect.js";
+import { EDGE_SIZES, range, seeded, sum } from "../support/generate.js";
+import { put } from "../support/kernels.js";
+
+const FIRST_ROWS = 1024;
+
+/** Whether the steps took the rows after the first, and the fits with and without them. */
+function carryOn(columns) {
+  return withScratch((scratch) => {
+    const data = put(scratch, columns);
+    const list = listAllRows(scratch, data.rows);
+    const solver = new LeastSquares(scratch, data.cols - 1, true);
+    const outcome = () => [...solver.solve().slice(1, data.cols), solver.residualLength];
+    solver.fit(data, list, data.rows);
+    const expected = [...solver.solution.slice(1, data.cols), solver.residualLength];
+
+    solver.begin();
+    solver.absorb(data, list, FIRST_ROWS);
+    const steps = new GramSteps(scratch, solver);
+    const rest = sliceRows(data, FIRST_ROWS, data.rows - FIRST_ROWS);
+    const isTaken = steps.take(rest);
+    if (isTaken) steps.close();
+    else solver.absorb(rest, list, rest.rows);
+    return { isTaken, expected, actual: outcome() };
+  });
+}
+
+test.each([1, 2, 3, 4, 5, 8, 11])("on %i columns the sums give the fit of reflections", (cols) => {
+  const { normal } = seeded(cols);
+  for (const rows of [...EDGE_SIZES, 127, 128, 129]) {
+    const X = range(cols, (c) => range(FIRST_ROWS + rows, () => 1000 * c + normal()));
+    const y = X[0].map((_, row) => sum(X.map((column) => column[row])) + normal());
+    const { isTaken, expected, actual } = carryOn([...X, y]);
+    expect(isTaken).toBe(true);
+    expectClose(actual, expected, 1e-12);
+  }
+});
+
+describe("where sums would lose digits", () => {
+  const { normal } = seeded(0);
+  const x = range(2 * FIRST_ROWS, () => normal());
+  const noise = () => x.map(() => normal());
+  test.each([
+    ["nearly dependent columns", [x, x.map((value) => value + normal(1e-4)), noise()]],
+    ["a row far out in X", [x.with(1500, 1e9), noise(), noise()]],
+    ["a row far out in y", [x, noise(), noise().with(1500, 1e9)]],
+    ["a constant column", [x, x.map(() => 7), noise()]],
+  ])("they leave %s to reflections", (_, columns) => {
+    const { isTaken, expected, actual } = carryOn(columns);
+    expect(isTaken).toBe(false);
+    expectClose(actual, expected, 1e-9);
+  });
+});
+
+test.each([
+  ["shuffled", (row, c, normal) => normal() + 1e9 * c],
+  ["sorted", (row, c, normal) => (c === 0 ? row : normal())],
+  ["changing in scale", (row, c, normal) => normal(1 + 1e6 * Number(row > 20_000 * (c + 1)))],
+])("a long fit of %s rows has the estimates and errors of reflections", (_, cell) => {
+  const { normal } = seeded(1);
+  const X = range(70_000, (row) => range(3, (c) => cell(row, c, normal)));
+  const y = X.map(([a, b, c]) => a - 2 * b + c + normal());
+  const [quick, plain] = [undefined, y.map(() => 1)].map((weights) =>
+    linearRegression(X, y, { weights })
+      .summary()
+      .slice(1)
+      .flatMap((term) => [term.estimate, term.standardError]),
+  );
+  expectClose(
+    quick.map((value, i) => value / plain[i]),
+    plain.map(() => 1),
+    1e-8,
+  );
+});
