@@ -8,12 +8,13 @@ import { npm } from "./sections/npm.js";
 import { peers, type PeerResult } from "./sections/peers.js";
 import { runtimes } from "./sections/runtimes.js";
 import { simd } from "./sections/simd.js";
+import { startUps } from "./sections/start-up.js";
 import { ratioChart } from "./support/chart.js";
 import { hasData, readImagePairs } from "./support/data.js";
 import { markdownTable } from "./support/table.js";
 import { allWorkloads } from "./workloads/index.js";
 
-const SECTIONS = { peers, npm, simd, input, cold, hard, runtimes };
+const SECTIONS = { peers, npm, simd, input, cold, "start-up": startUps, hard, runtimes };
 type SectionName = keyof typeof SECTIONS;
 const sectionNames = Object.keys(SECTIONS) as SectionName[];
 

@@ -1,8 +1,7 @@
 import { buildChild, runForJson } from "../support/child.js";
 import type { Section } from "../support/section.js";
-import { formatTime, formatTiming, summarise } from "../support/timing.js";
+import { formatTime } from "../support/timing.js";
 
-const START_UPS = 15;
 const NODE = { platform: "node", packages: "external" } as const;
 
 interface Call {
@@ -29,15 +28,9 @@ export const cold: Section = {
       "First call, 10×": formatTime(tenfold.milliseconds),
       "Peak memory, 10×": megabytes(tenfold),
     }));
-
-    const script = buildChild("start-up", NODE);
-    const startUp = summarise(
-      Array.from({ length: START_UPS }, () => runForJson<number>(process.execPath, script)),
-    );
     const notes = [
       "Peak memory is the rise in the process's resident size, the engine's compilers included.",
-      `Import and a first small fit: ${formatTiming(startUp)} (target 20 ms).`,
     ];
-    return { table, results: [...calls, { startUp }], notes };
+    return { table, results: calls, notes };
   },
 };

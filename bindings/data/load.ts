@@ -1,7 +1,7 @@
 // The one way into Wasm memory for user data: copied a cache-sized block at a time into columns,
 // and checked while the block is still in cache. Kernels only ever see complete, finite rows.
 import { InputError } from "../errors.js";
-import { columnPointer, reserveColumns, sliceRows, type Columns } from "../wasm/columns.js";
+import { reserveColumns, sliceRows, type Columns } from "../wasm/columns.js";
 import type { Pointer, Scratch } from "../wasm/scratch.js";
 import { cellError, copyRows, copyRun, copyTable } from "./cells.js";
 import { plural } from "./describe.js";
