@@ -14,6 +14,12 @@ interface StartUp {
   readonly whole: number;
 }
 
+interface Comparison {
+  readonly title: string;
+  readonly ours: Timing;
+  readonly peer: Timing;
+}
+
 function startUp(...args: string[]): StartUp {
   const start = performance.now();
   const inside = runForJson<number>(process.execPath, ...args);
@@ -32,7 +38,7 @@ export const startUps: Section = {
       peer: startUp(peerScript, pathToFileURL(PEER).href),
     }));
 
-    const compare = (title: string, part: keyof StartUp) => {
+    const compare = (title: string, part: keyof StartUp): Comparison => {
       const timingOf = (side: "ours" | "peer"): Timing =>
         summarise(rounds.map((round) => round[side][part]));
       return { title, ours: timingOf("ours"), peer: timingOf("peer") };

@@ -54,14 +54,17 @@ export class Scene {
    */
   offer(model: Fitted): boolean {
     const { all, threshold, isFree, probeRows } = this;
-    const candidate = improve(all, measure(all, model, threshold), threshold, isFree, probeRows);
+    const start = measure(all, model, threshold);
+    const candidate = improve(all, start, threshold, isFree, probeRows);
     if (this.isStructure(candidate)) {
       this.structures.push(candidate);
       this.claim(candidate, 1);
       return true;
     }
-    const { rows, distances } = candidate;
-    for (let i = 0; i < rows.length; i++) if (distances[i] <= 1) this.isSetAside[rows[i]] = 1;
+    // The refit may have left the very rows that drew the search here.
+    for (const { rows, distances } of [start, candidate]) {
+      for (let i = 0; i < rows.length; i++) if (distances[i] <= 1) this.isSetAside[rows[i]] = 1;
+    }
     this.refused.push(candidate.model);
     return false;
   }
