@@ -30,6 +30,18 @@ dataTest("the three main walls of a real room are found with any seed", () => {
   }
 });
 
+test("a pile just off a line does not drag it away", () => {
+  for (const seed of range(5)) {
+    const random = seeded(seed);
+    const line = range(100, () => [random.uniform(), 0.5 + random.normal(0.003)]);
+    const pile = range(1000, () => [0.5, 0.5095].map((x) => x + random.normal(0.0001)));
+    const points = [...line, ...pile, ...uniformRows(random, 200, 2)];
+    const { structures } = multiRansac(points, lineModel, { threshold: 0.01, seed });
+    const onLine = structures.map(({ inliers }) => inliers.filter((row) => row < 100).length);
+    expect(Math.max(...onLine), `seed ${seed}`).toBeGreaterThan(85);
+  }
+});
+
 describe.each(METHODS)("%s", (method) => {
   test("finds no lines in points whose coordinates are exp(2N)", () => {
     for (const seed of range(3)) {

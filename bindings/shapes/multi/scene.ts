@@ -56,9 +56,10 @@ export class Scene {
     const { all, threshold, isFree, probeRows } = this;
     const start = measure(all, model, threshold);
     const candidate = improve(all, start, threshold, isFree, probeRows);
-    if (this.isStructure(candidate)) {
-      this.structures.push(candidate);
-      this.claim(candidate, 1);
+    const found = this.firstStructure(candidate, start);
+    if (found) {
+      this.structures.push(found);
+      this.claim(found, 1);
       return true;
     }
     // The refit may have left the very rows that drew the search here.
@@ -103,10 +104,11 @@ export class Scene {
       for (let i = 0; i < rows.length; i++) {
         if (distances[i] === nearest[rows[i]]) ceiling[rows[i]] = runnerUp[rows[i]];
       }
-      structures[index] = improve(all, structure, threshold, ceiling);
+      const refitted = improve(all, structure, threshold, ceiling);
       for (const row of rows) ceiling[row] = nearest[row];
-      if (structures[index] === structure) return;
+      if (refitted === structure) return;
       this.claim(structure, -1);
+      structures[index] = this.firstStructure(refitted, structure) ?? refitted;
       this.claim(structures[index], 1);
     });
   }
@@ -129,6 +131,12 @@ export class Scene {
       if (structures.length < before - 1) this.offer(structure.model);
     }
     return structures.length < before;
+  }
+
+  /** A pile is one witness but many rows, so it can drag a refit off a structure. */
+  private firstStructure(refitted: Footprint, start: Footprint): Footprint | undefined {
+    if (this.isStructure(refitted)) return refitted;
+    return start !== refitted && this.isStructure(start) ? start : undefined;
   }
 
   /** Whether a model that claims nothing beats chance, on the free rows. */
