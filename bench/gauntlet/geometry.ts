@@ -3,7 +3,7 @@ import * as inlier from "inlier";
 import type { Model, RansacOptions } from "inlier";
 import type { Draws } from "../support/draws.js";
 import { sweep, type Family, type Trial } from "./family.js";
-import { range } from "./parts.js";
+import { range, ransacOutliers } from "./parts.js";
 
 /** Everything spans about 1,000 units, as an image does, with noise of 0.5 in each coordinate. */
 const SIDE = 1000;
@@ -105,8 +105,7 @@ function trial(
   const points = [...exact, ...others].map((row) =>
     row.map((value) => origin + value + random.normal(NOISE)),
   );
-  const find = (): number[] =>
-    inlier.ransac(points, model, { threshold: THRESHOLD, ...options }).outliers;
+  const find = (): number[] => ransacOutliers(points, model, { threshold: THRESHOLD, ...options });
   return {
     rows: points.length,
     planted: range(others.length, (i) => exact.length + i),
@@ -123,6 +122,18 @@ function cluttered(
   const [model, instance] = MODELS[name];
   const exact = range(inliers, instance(random));
   return { model, exact, others: range(clutter, () => anywhere(random, exact[0].length)) };
+}
+
+function scoredFamily(name: string, names: ModelName[], limits: Family["limits"]): Family {
+  return {
+    name,
+    limits,
+    points: sweep({ name: names, rows: [2000, 10_000] }, ({ name, rows }, random, seed) => {
+      const { model, exact, others } = cluttered(random, name, 0.03 * rows, 0.97 * rows);
+      const quality = range(rows, (row) => (row < exact.length ? 2 : 0) + random.normal());
+      return trial(random, model, exact, others, { quality, seed });
+    }),
+  };
 }
 
 export const geometryFamilies: Family[] = [
@@ -165,18 +176,9 @@ export const geometryFamilies: Family[] = [
       },
     ),
   },
-  {
-    name: "a few true matches with high scores",
-    limits: LIMITS,
-    points: sweep(
-      { name: ["homography", "fundamental", "affine 3-D"] as const, rows: [2000, 10_000] },
-      ({ name, rows }, random, seed) => {
-        const { model, exact, others } = cluttered(random, name, 0.03 * rows, 0.97 * rows);
-        const quality = range(rows, (row) => (row < exact.length ? 2 : 0) + random.normal());
-        return trial(random, model, exact, others, { quality, seed });
-      },
-    ),
-  },
+  scoredFamily("a few true matches with high scores", ["homography", "affine 3-D"], LIMITS),
+  // Seven clean rows are so rare here that about one run in forty ends in a refusal.
+  scoredFamily("the same, for two views", ["fundamental"], { ...LIMITS, falseAlarms: 0.12 }),
   {
     // The first outliers agree on a model of their own, as matches of a repeated texture do.
     name: "scores that mislead",

@@ -49,11 +49,11 @@ function runFamily(family: Family): Record<string, string> {
       process.exitCode = 1;
     }
   }
-  if (withPeer && family.peer) byMethod.set("scikit-learn", [askPeer(family)]);
-  const hasPlanted = family.points[0].trial(0).planted.length > 0;
+  const { inputs, planted } = family.points[0].trial(0);
+  if (withPeer && family.peer && inputs) byMethod.set("scikit-learn", [askPeer(family)]);
   const cells = [...byMethod].map(([name, all]) => {
     const { falseAlarms, misses } = meanErrors(all);
-    return [name, percent(falseAlarms) + (hasPlanted ? ` / ${percent(misses)}` : "")];
+    return [name, percent(falseAlarms) + (planted.length > 0 ? ` / ${percent(misses)}` : "")];
   });
   return { Family: family.name, ...Object.fromEntries(cells) };
 }

@@ -1,4 +1,5 @@
 // What the families share.
+import { NoConsensusError, ransac, type Model, type RansacOptions } from "inlier";
 import type { Draws } from "../support/draws.js";
 import type { Trial } from "./family.js";
 
@@ -31,4 +32,18 @@ export function repeated(count: number, make: () => Trial): Trial {
       Object.keys(methods).map((name) => [name, () => joined((trial) => trial.methods[name]())]),
     ),
   };
+}
+
+/** A refusal flags every row. */
+export function ransacOutliers(
+  points: number[][],
+  model: Model<unknown>,
+  options: RansacOptions<unknown>,
+): number[] {
+  try {
+    return ransac(points, model, options).outliers;
+  } catch (error) {
+    if (error instanceof NoConsensusError) return range(points.length);
+    throw error;
+  }
 }

@@ -6,9 +6,7 @@ import {
   fundamentalModel,
   homographyModel,
   lineModel,
-  NoConsensusError,
   planeModel,
-  ransac,
   regressionModel,
   rigidModel,
   similarityModel,
@@ -17,7 +15,7 @@ import {
 } from "inlier";
 import type { Draws } from "../support/draws.js";
 import { sweep, type Family, type Trial } from "./family.js";
-import { range, repeated } from "./parts.js";
+import { range, ransacOutliers, repeated } from "./parts.js";
 
 interface Shape {
   readonly model: Model<unknown>;
@@ -88,21 +86,14 @@ function scene(
   return [...points, ...range(clutter, () => inBox(random, draw(random).length))];
 }
 
-/** The first `count` rows are sound. A refusal flags every row. */
+/** The first `count` rows are sound. */
 function trialOf(
   points: number[][],
   count: number,
   model: Model<unknown>,
   options: { seed: number; threshold?: number; maxTrials?: number },
 ): Trial {
-  const flag = (): number[] => {
-    try {
-      return ransac(points, model, options).outliers;
-    } catch (error) {
-      if (error instanceof NoConsensusError) return range(points.length);
-      throw error;
-    }
-  };
+  const flag = (): number[] => ransacOutliers(points, model, options);
   const planted = range(points.length - count, (i) => count + i);
   return { rows: points.length, planted, methods: { RANSAC: flag } };
 }
@@ -200,7 +191,8 @@ const freeFamilies = [
   family(
     "No shape at all",
     0,
-    0,
+    // The test of chance lets one run in a hundred through, so some point has one in its ten.
+    0.1,
     sweep(
       { name: ["line", "circle", "plane", "rigid", "affine"], rows: [100, 300] },
       ({ name, rows }, random, seed) =>

@@ -4,6 +4,8 @@ import type { Scaling } from "./model.js";
 
 /** Logarithms are taken if they leave under this share of Bowley's skewness, at the deciles. */
 const MOST_SKEW_LEFT = 1 / 3;
+/** With deciles closer than this, a value near 0 stands out anyway, and logarithms only bend sums. */
+const LEAST_DECILE_RATIO = 1.5;
 /** Up to this share of a positive column may be errors that are not. */
 const MOST_NOT_POSITIVE = 0.01;
 
@@ -18,6 +20,7 @@ function kneeOf(sorted: Float64Array): number {
   const deciles = [0.1, 0.5, 0.9].map((share) => quantileIn(sorted, share));
   const takesLogs =
     sorted[Math.ceil(MOST_NOT_POSITIVE * (sorted.length - 1))] > 0 &&
+    deciles[2] > LEAST_DECILE_RATIO * deciles[0] &&
     Math.abs(skewOf(deciles.map(log))) < MOST_SKEW_LEFT * skewOf(deciles);
   return (takesLogs && sorted.find((value) => value > 0)) || 0;
 }
