@@ -54,6 +54,23 @@ export const recordFamilies: Family[] = [
     ),
   },
   {
+    name: "Records: a wrong product or sum, of skewed amounts",
+    limits: NEARLY_ALL,
+    points: sweep(
+      { wrong: ["goods", "total"], spread: [0.3, 0.7], times: [0.5, 2], rows: [200, 2000] },
+      ({ wrong, spread, times, rows }, random, seed) => {
+        const amount = (median: number): number => median * Math.exp(random.normal(spread));
+        const made = range(rows).map((row) => {
+          const slip = (column: string): number => (row === 0 && column === wrong ? times : 1);
+          const [price, kg, freight] = [amount(4), amount(5), amount(15)];
+          const goods = price * kg * slip("goods");
+          return { price, kg, goods, freight, total: (goods + freight) * slip("total") };
+        });
+        return trialOfRecords(made, 1, seed);
+      },
+    ),
+  },
+  {
     name: "Records: a cell that contradicts a category",
     limits: NEARLY_ALL,
     points: sweep(

@@ -20,6 +20,7 @@ export interface JudgedRow {
   readonly own: number[];
   readonly related: number[];
   readonly standard: number[];
+  readonly plain: number[];
   readonly places: number[];
 }
 
@@ -44,6 +45,7 @@ export function judgeRow(model: TableModel, row: readonly number[]): JudgedRow {
       own: row.map((_, feature) => scratch.getF64(signals.pointer, 4 * feature)),
       related: row.map((_, feature) => scratch.getF64(signals.pointer, 4 * feature + 2)),
       standard: readRow(scratch, found.standard, 0),
+      plain: readRow(scratch, found.plain, 0),
       places: readRow(scratch, found.places, 0),
     };
   });
@@ -108,7 +110,8 @@ function findCulprit(model: TableModel, reading: JudgedRow, threshold: number): 
     Math.max(without(model, row, [feature]).score, threshold);
   const [worst] = suspects;
   const predictors = measures.at(worst)?.relation?.measures ?? [];
-  const oddness = (feature: number): number => own[feature] + related[feature];
+  // Every term of a broken sum is as inconsistent as the others, whatever its score.
+  const oddness = (feature: number): number => own[feature] + Math.min(related[feature], threshold);
   const [best] = [...new Set([...suspects, ...(related[worst] > threshold ? predictors : [])])]
     .filter((feature) => !Number.isNaN(row[feature]))
     .map((feature) => ({ feature, left: scoreWithout(feature) }))

@@ -19,17 +19,10 @@ import {
   type Signal,
   type TableModel,
 } from "./model.js";
-import { Predictors } from "./predictors.js";
-import { fitRelation } from "./relations.js";
+import { addRelations } from "./relate.js";
 import { chooseScaling } from "./scaling.js";
-import {
-  isolationsOf,
-  raiseSurprises,
-  residualsOf,
-  scoreCells,
-  standardiseMeasures,
-} from "./score.js";
-import { fitSignal, widenTail } from "./signals.js";
+import { isolationsOf, raiseSurprises, scoreCells, standardiseMeasures } from "./score.js";
+import { fitSignal, resolutionOf, widenTail } from "./signals.js";
 import type { Survey } from "./survey.js";
 
 /** Fitting compares every pair of columns, so a wide table gets a smaller sample, down to this. */
@@ -65,17 +58,6 @@ export function sampleRows(
   return shuffled;
 }
 
-/** Half the step from the median to the next value: rounded values are that much nearer than they look. */
-function resolutionOf(sorted: Float64Array): number {
-  const middle = sorted[sorted.length >> 1];
-  const steps = [
-    middle - sorted[sorted.indexOf(middle) - 1],
-    sorted[sorted.lastIndexOf(middle) + 1] - middle,
-  ];
-  const known = steps.filter((step) => step > 0);
-  return known.length > 0 ? Math.min(...known) / 2 : Number.EPSILON;
-}
-
 /** The nearest other value is a thousand scales out, where a constant's tail has it gross. */
 function constantSignal(sorted: Float64Array): Signal {
   const tail = fitTail(Float64Array.of(sorted[sorted.length >> 1]));
@@ -89,15 +71,15 @@ function fitMeasures(
   cells: Columns,
   codes: Codes[],
   largestGroup: number,
-): { measures: Measure[]; standard: Columns; ordinary: Columns } {
+): { measures: Measure[]; ordinary: Columns } {
   const { rows } = cells;
   const view = (data: Columns, m: number): Float64Array =>
     scratch.f64(columnPointer(data, m), rows);
   const samples = survey.measures.map((_, m) => sortedValues(view(cells, m)));
   const [scalings, glitches] = [samples.map(chooseScaling), findGlitches(samples)];
-  const [standard, ordinary] = [0, 0].map(() => standardiseMeasures(scratch, scalings, cells));
+  const ordinary = standardiseMeasures(scratch, scalings, cells);
   const measures = survey.measures.map(({ column }, m) => {
-    const adjusted = view(standard, m).slice();
+    const adjusted = view(ordinary, m).slice();
     const sorted = sortedValues(adjusted);
     const own = glitches[m]
       ? constantSignal(sorted)
@@ -113,38 +95,7 @@ function fitMeasures(
     }
     return { column, ...scalings[m], least, most, own };
   });
-  return { measures, standard, ordinary };
-}
-
-function addRelations(
-  scratch: Scratch,
-  { measures, standard, ordinary }: ReturnType<typeof fitMeasures>,
-  codes: Codes[],
-  largestGroup: number,
-): Measure[] {
-  const { rows } = standard;
-  const predictors = new Predictors(scratch, ordinary);
-  return measures.map((measure, m) =>
-    withScratch(() => {
-      const chosen = predictors.of(m);
-      if (chosen.length === 0) return measure;
-      const sorted = sortedValues(scratch.f64(columnPointer(standard, m), rows));
-      const fitted = fitRelation(
-        scratch,
-        ordinary,
-        [m, ...chosen],
-        resolutionOf(sorted),
-        largestGroup,
-      );
-      if (!fitted) return measure;
-      const { leastNoise, ...equations } = fitted;
-      const out = scratch.reserveF64(rows);
-      residualsOf(scratch, equations, ordinary, out);
-      const resolution = leastNoise * equations.weights[0];
-      const signal = fitSignal(scratch.f64(out, rows).slice(), codes, resolution, largestGroup);
-      return { ...measure, relation: { ...equations, ...signal } };
-    }),
-  );
+  return { measures, ordinary };
 }
 
 /**
@@ -200,8 +151,9 @@ export function fitTable(scratch: Scratch, survey: Survey, cells: Columns): Tabl
   }));
   const fit = (largestGroup: number): TableModel =>
     withScratch(() => {
-      const own = fitMeasures(scratch, survey, cells, codes, largestGroup);
-      const model = { measures: addRelations(scratch, own, codes, largestGroup), categories };
+      const { measures, ordinary } = fitMeasures(scratch, survey, cells, codes, largestGroup);
+      const sample = { cells, ordinary, codes, largestGroup };
+      const model = { measures: addRelations(scratch, measures, sample), categories };
       return { ...model, isolation: fitIsolation(scratch, model, cells) };
     });
   return fitTogether(fit, (model) =>

@@ -72,7 +72,8 @@ function writeMeasure({
   const head = [i32(column), f64(knee, factor, center, least, most), ...writeSignal(own)];
   if (!relation) return [...head, i32(0)];
   const predictors = relation.measures.subarray(1);
-  return [...head, i32(predictors.length), predictors, relation.weights, ...writeSignal(relation)];
+  const count = i32(relation.isPlain ? -predictors.length : predictors.length);
+  return [...head, count, predictors, relation.weights, ...writeSignal(relation)];
 }
 
 function readMeasure(
@@ -86,14 +87,15 @@ function readMeasure(
   const [knee, factor] = reader.numbers("scaling", 2, ANY_FINITE);
   const [center, least, most] = reader.numbers("range", 3, ANY_FINITE);
   const measure = { column, knee, center, factor, least, most, own: readSignal(reader, codes) };
-  const terms = reader.count("the number of predictors", 0, MAX_PREDICTORS);
+  const signed = reader.count("the number of predictors", -MAX_PREDICTORS, MAX_PREDICTORS);
+  const [terms, isPlain] = [Math.abs(signed), signed < 0];
   if (terms === 0) return measure;
   const measures = Int32Array.of(
     index,
     ...times(terms, () => reader.count("a predictor", 0, count - 1)),
   );
   const weights = reader.numbers("weight", (terms + 2) << terms, ANY_FINITE);
-  return { ...measure, relation: { measures, weights, ...readSignal(reader, codes) } };
+  return { ...measure, relation: { measures, weights, isPlain, ...readSignal(reader, codes) } };
 }
 
 function writeCategory({ column, rarity, dependence }: Category): Field[] {

@@ -40,6 +40,8 @@ export interface Relation extends Signal {
   readonly measures: Int32Array;
   /** For each pattern of missing predictors: a weight for each of `measures`, then a level. */
   readonly weights: Float64Array;
+  /** Whether it takes its measures without logarithms, as a sum must. */
+  readonly isPlain: boolean;
 }
 
 /** How a column of numbers is brought near 0 and 1. */

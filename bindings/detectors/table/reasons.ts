@@ -12,8 +12,8 @@ import {
   type JudgedRow,
 } from "./blame.js";
 import { columnsOf } from "./encode.js";
-import type { Relation, Signal, TableModel, TableState } from "./model.js";
-import { unscale } from "./scaling.js";
+import type { Measure, Scaling, Signal, TableModel, TableState } from "./model.js";
+import { unscale, withoutLogs } from "./scaling.js";
 
 export interface Reason {
   /**
@@ -48,20 +48,28 @@ function usualRange({ contexts, tail }: Signal, codes: readonly number[]): numbe
   );
 }
 
-/** The standardised values of a measure that its relation allows, if the row has enough predictors. */
+function inOwnUnits(scaling: Scaling, range: number[]): number[] {
+  return range.map((standard) => unscale(scaling, standard)).sort((a, b) => a - b);
+}
+
+/** The values of a measure that its relation allows, if the row has enough predictors. */
 function relatedRange(
-  relation: Relation,
-  { standard }: JudgedRow,
+  measure: Measure,
+  { standard, plain }: JudgedRow,
   codes: readonly number[],
 ): number[] | undefined {
-  const predictors = Array.from(relation.measures.subarray(1), (m) => standard[m]);
+  const { relation } = measure;
+  if (!relation) return undefined;
+  const [scaling, values] = relation.isPlain ? [withoutLogs(measure), plain] : [measure, standard];
+  const predictors = Array.from(relation.measures.subarray(1), (m) => values[m]);
   const gaps = predictors.reduce((bits, value, k) => bits | (Number(Number.isNaN(value)) << k), 0);
   const size = predictors.length + 2;
   const [own, ...weights] = relation.weights.subarray(gaps * size, (gaps + 1) * size);
   if (own === 0) return undefined;
   const rest = dot(weights, [...predictors.map((value) => value || 0), 1]);
   const signal = gaps ? { ...relation, contexts: [] } : relation;
-  return usualRange(signal, codes).map((residual) => (residual - rest) / own);
+  const range = usualRange(signal, codes).map((residual) => (residual - rest) / own);
+  return inOwnUnits(scaling, range);
 }
 
 /** What the measure's own signal and its relation both allow, and whether other columns had a say. */
@@ -72,12 +80,12 @@ function expectedOf(
 ): { range: Interval; isGiven: boolean } {
   const measure = model.measures[m];
   const codes = reading.row.slice(model.measures.length);
-  const own = usualRange(measure.own, codes);
-  const related = measure.relation && relatedRange(measure.relation, reading, codes);
+  const own = inOwnUnits(measure, usualRange(measure.own, codes));
+  const related = relatedRange(measure, reading, codes);
   const both = related && [Math.max(own[0], related[0]), Math.min(own[1], related[1])];
   // Where they disagree, the one that the value breaks. A relation far from its rows is a wild guess.
   const usual = both && both[0] < both[1] ? both : (cause !== "own" && related) || own;
-  const [low, high] = usual.map((standard) => unscale(measure, standard)).sort((a, b) => a - b);
+  const [low, high] = usual;
   // A tail is smooth, and may run on past a floor such as 0.
   const seen: Interval = [Math.max(low, measure.least), Math.min(high, measure.most)];
   const range: Interval = seen[0] <= seen[1] ? seen : [low, high];

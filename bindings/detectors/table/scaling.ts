@@ -37,6 +37,13 @@ export function chooseScaling(sorted: Float64Array): Scaling {
   return { knee: 0, center: median, factor: unitScale(spread) };
 }
 
+/** In multiples of the median, which are the logarithm's own units there. */
+export function withoutLogs(scaling: Scaling): Scaling {
+  if (!scaling.knee) return scaling;
+  const center = unscale(scaling, 0);
+  return { knee: 0, center, factor: Math.min(1 / Math.abs(center), Number.MAX_VALUE) };
+}
+
 /** The value whose standardised form this is. */
 export function unscale({ knee, center, factor }: Scaling, standard: number): number {
   const value = standard / factor + center;

@@ -13,6 +13,7 @@ import {
   type Signal,
   type TableModel,
 } from "./model.js";
+import { withoutLogs } from "./scaling.js";
 
 /** Of the chance of a false alarm. The isolation has the rest, as it ranks mild outliers better. */
 const CELLS_SHARE = 0.25;
@@ -63,6 +64,8 @@ export function residualsOf(
 
 export interface Signals {
   readonly standard: Columns;
+  /** The same without logarithms, if any relation needs that. */
+  readonly plain: Columns;
   /** Each measure in its context and in units of its spread: the space of the isolation. */
   readonly places: Columns;
 }
@@ -81,6 +84,9 @@ export function raiseSurprises(
   const { rows } = cells;
   const codes = columnsFrom(cells, measures.length);
   const standard = standardiseMeasures(scratch, measures, cells);
+  const plain = measures.some(({ relation }) => relation?.isPlain)
+    ? standardiseMeasures(scratch, measures.map(withoutLogs), cells)
+    : standard;
   const places = reserveColumns(scratch, rows, measures.length);
   const residuals = scratch.reserveF64(rows);
 
@@ -94,10 +100,11 @@ export function raiseSurprises(
     if (!relation) return;
 
     // The contexts were fitted to complete rows, and do not hold around a gap.
-    residualsOf(scratch, relation, standard, residuals);
+    const data = relation.isPlain ? plain : standard;
+    residualsOf(scratch, relation, data, residuals);
     adjust(scratch, relation, codes, residuals);
     const [columns, weights] = [scratch.push(relation.measures), scratch.push(relation.weights)];
-    const { pointer, stride } = standard;
+    const { pointer, stride } = data;
     const terms = relation.measures.length;
     kernels.combineAroundGaps(pointer, stride, columns, terms, weights, rows, residuals);
     kernels.raiseByTail(residuals, rows, pushTail(scratch, relation.tail), bestOf(2 * m + 1));
@@ -111,7 +118,7 @@ export function raiseSurprises(
     const [keys, best] = [columnPointer(codes, key), bestOf(signal + 1)];
     kernels.raiseByKey(own, keys, rows, scratch.push(usual), levels.length, surprise, best);
   });
-  return { standard, places };
+  return { standard, plain, places };
 }
 
 export function isolationsOf(scratch: Scratch, references: Float64Array, places: Columns): Pointer {

@@ -13,6 +13,17 @@ export function widenTail({ center, low, high }: Tail, leastSpread: number): Tai
   return { center, low: widen(low), high: widen(high) };
 }
 
+/** Half the step from the median to the next value: rounded values are that much nearer than they look. */
+export function resolutionOf(sorted: Float64Array): number {
+  const middle = sorted[sorted.length >> 1];
+  const steps = [
+    middle - sorted[sorted.indexOf(middle) - 1],
+    sorted[sorted.lastIndexOf(middle) + 1] - middle,
+  ];
+  const known = steps.filter((step) => step > 0);
+  return known.length > 0 ? Math.min(...known) / 2 : Number.EPSILON;
+}
+
 const presentRows = (values: Float64Array): Int32Array =>
   Int32Array.from(values.keys()).filter((row) => !Number.isNaN(values[row]));
 
