@@ -204,3 +204,20 @@ test("batches, single rows and a loaded model give the training scores' bits", (
   expect(deserialize(serialize(model), "findOutliers").score(gappy)).toEqual(model.scores);
   expect(gappy.map(model.scoreOne)).toEqual([...model.scores]);
 });
+
+test("a wrong sum of skewed amounts is blamed on the total, by a loaded model too", () => {
+  const random = seeded(0);
+  const bills = range(1000, () => {
+    const [food, drink] = [20, 8].map((median) => median * Math.exp(random.normal(0.5)));
+    return { food, drink, total: food + drink };
+  });
+  const found = findOutliers(bills);
+  const loaded = deserialize(serialize(found));
+  const wrong = { food: 20, drink: 8, total: 84 };
+  expect([...loaded.score([wrong, ...bills])]).toEqual([...found.score([wrong, ...bills])]);
+  const [{ kind, column, expected }] = loaded.reasons(wrong);
+  expect([kind, column]).toEqual(["inconsistent", "total"]);
+  expect(expected[0]).toBeGreaterThan(25);
+  expect(expected[1]).toBeLessThan(31);
+  expect(loaded.reasons({ ...wrong, total: 28 })).toEqual([]);
+});

@@ -60,7 +60,8 @@ export const peakFamilies: Family[] = [
   },
   family(
     "Tips: none, a standard share, or about that",
-    0.05,
+    // This is nearly an exact line in clutter, and about one run in thirty takes it for that.
+    0.07,
     0,
     sweep({ rows: [1000, 5000] }, ({ rows }, random, seed) => {
       const data = range(rows, (i): Row => {

@@ -11,6 +11,8 @@ import { fitSignal, resolutionOf } from "./signals.js";
 
 /** Errors in proportion need logarithms, so a relation does without only if it is this much tighter. */
 const PLAIN_GAIN = 2;
+/** They are compared by the band that holds this share of the rows. */
+const COMPARED_SHARE = 0.95;
 
 export interface Sample {
   readonly cells: Columns;
@@ -20,50 +22,53 @@ export interface Sample {
   readonly largestGroup: number;
 }
 
-/** The ordinary cells under some scalings. */
-interface Space {
-  readonly data: Columns;
-  fit(measure: number): Equations | undefined;
+interface Fit {
+  readonly equations: Equations;
+  /** In units of the noise. NaN for a row with a cell to ignore. */
+  readonly residuals: Float64Array;
 }
 
-function spaceOf(scratch: Scratch, scalings: readonly Scaling[], sample: Sample): Space {
+type Fitter = (measure: number) => Fit | undefined;
+
+function fitterOf(scratch: Scratch, scalings: readonly Scaling[], sample: Sample): Fitter {
   const data = standardiseMeasures(scratch, scalings, sample.cells);
-  const resolutions = scalings.map((_, m) => {
-    const resolution = resolutionOf(sortedValues(scratch.f64(columnPointer(data, m), data.rows)));
-    const [values, kept] = [data, sample.ordinary].map((columns) =>
-      scratch.f64(columnPointer(columns, m), data.rows),
-    );
+  const view = (columns: Columns, m: number): Float64Array =>
+    scratch.f64(columnPointer(columns, m), data.rows);
+  const resolutions = scalings.map((_, m) => resolutionOf(sortedValues(view(data, m))));
+  for (const m of scalings.keys()) {
+    const [values, kept] = [view(data, m), view(sample.ordinary, m)];
     for (let row = 0; row < data.rows; row++) if (Number.isNaN(kept[row])) values[row] = NaN;
-    return resolution;
-  });
+  }
   const predictors = new Predictors(scratch, data);
-  const fit = (m: number): Equations | undefined =>
-    fitRelation(scratch, data, [m, ...predictors.of(m)], resolutions[m], sample.largestGroup);
-  return { data, fit };
-}
-
-/** The inverse of the noise. */
-const tightness = ({ weights }: Equations): number => weights[0];
-
-export function addRelations(scratch: Scratch, measures: Measure[], sample: Sample): Measure[] {
-  const usual = spaceOf(scratch, measures, sample);
-  const hasLogs = measures.some(({ knee }) => knee);
-  const plain = hasLogs ? spaceOf(scratch, measures.map(withoutLogs), sample) : usual;
-  return measures.map((measure, m) =>
+  return (m) =>
     withScratch(() => {
-      const first = usual.fit(m);
-      if (!first) return measure;
-      const rival = (hasLogs && plain.fit(m)) || first;
-      const isPlain = tightness(rival) > PLAIN_GAIN * tightness(first);
-      const fitted = isPlain ? rival : first;
-      const { leastNoise, ...equations } = fitted;
-      const { data } = isPlain ? plain : usual;
+      const columns = [m, ...predictors.of(m)];
+      const equations = fitRelation(scratch, data, columns, resolutions[m], sample.largestGroup);
+      if (!equations) return undefined;
       const out = scratch.reserveF64(data.rows);
       residualsOf(scratch, equations, data, out);
-      const residuals = scratch.f64(out, data.rows).slice();
-      const resolution = leastNoise * tightness(fitted);
-      const signal = fitSignal(residuals, sample.codes, resolution, sample.largestGroup);
-      return { ...measure, relation: { ...equations, isPlain, ...signal } };
-    }),
-  );
+      return { equations, residuals: scratch.f64(out, data.rows).slice() };
+    });
+}
+
+/** Not the noise alone, which is small too for a fit that leaves many rows out. */
+function widthOf({ equations, residuals }: Fit): number {
+  const sizes = sortedValues(residuals.map(Math.abs));
+  return Math.max(1, sizes[Math.floor(COMPARED_SHARE * sizes.length)]) / equations.weights[0];
+}
+
+export function addRelations(scratch: Scratch, measures: Measure[], sample: Sample): Measure[] {
+  const fitUsual = fitterOf(scratch, measures, sample);
+  const hasLogs = measures.some(({ knee }) => knee);
+  const fitPlain = hasLogs ? fitterOf(scratch, measures.map(withoutLogs), sample) : undefined;
+  return measures.map((measure, m) => {
+    const usual = fitUsual(m);
+    if (!usual) return measure;
+    const plain = fitPlain?.(m);
+    const best = plain && PLAIN_GAIN * widthOf(plain) < widthOf(usual) ? plain : usual;
+    const { leastNoise, ...equations } = best.equations;
+    const resolution = leastNoise * equations.weights[0];
+    const signal = fitSignal(best.residuals, sample.codes, resolution, sample.largestGroup);
+    return { ...measure, relation: { ...equations, isPlain: best === plain, ...signal } };
+  });
 }

@@ -4,8 +4,8 @@ import type { Scaling } from "./model.js";
 
 /** Logarithms are taken if they leave under this share of Bowley's skewness, at the deciles. */
 const MOST_SKEW_LEFT = 1 / 3;
-/** With deciles closer than this, a value near 0 stands out anyway, and logarithms only bend sums. */
-const LEAST_DECILE_RATIO = 1.5;
+/** Or if they leave less than before, and no more than luck does: this over √rows is two standard errors. */
+const LUCKY_SKEW = 2;
 /** Up to this share of a positive column may be errors that are not. */
 const MOST_NOT_POSITIVE = 0.01;
 
@@ -18,10 +18,12 @@ const quantileIn = (sorted: Float64Array, share: number): number =>
 /** The least positive value, if the column calls for logarithms, and otherwise 0. */
 function kneeOf(sorted: Float64Array): number {
   const deciles = [0.1, 0.5, 0.9].map((share) => quantileIn(sorted, share));
+  const skew = skewOf(deciles);
+  const luck = LUCKY_SKEW / Math.sqrt(sorted.length);
+  const mostLeft = Math.max(MOST_SKEW_LEFT * skew, Math.min(skew, luck));
   const takesLogs =
     sorted[Math.ceil(MOST_NOT_POSITIVE * (sorted.length - 1))] > 0 &&
-    deciles[2] > LEAST_DECILE_RATIO * deciles[0] &&
-    Math.abs(skewOf(deciles.map(log))) < MOST_SKEW_LEFT * skewOf(deciles);
+    Math.abs(skewOf(deciles.map(log))) < mostLeft;
   return (takesLogs && sorted.find((value) => value > 0)) || 0;
 }
 
