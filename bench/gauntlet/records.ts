@@ -2,7 +2,7 @@
 import { findOutliers } from "inlier";
 import type { Draws } from "../support/draws.js";
 import { sweep, type Family, type Trial } from "./family.js";
-import { NEARLY_ALL, poisson, range } from "./parts.js";
+import { NEARLY_ALL, poisson, range, repeated } from "./parts.js";
 
 export function trialOfRecords(records: object[], planted: number, seed: number): Trial {
   const methods = { findOutliers: () => findOutliers(records, { seed }).outliers };
@@ -76,6 +76,30 @@ export const recordFamilies: Family[] = [
   freightFamily("Records: a wrong product or sum, of skewed amounts", 2000, NEARLY_ALL.misses),
   // So few rows may hide a column's skew, and a product needs logarithms of all its terms.
   freightFamily("Records: the same in 200 rows", 200, 0.4),
+  {
+    name: "New rows: a price of 0, or one under 0",
+    limits: { ...NEARLY_ALL, misses: 0.2 },
+    points: sweep({ spread: [1, 1.3], rows: [200, 1000] }, ({ spread, rows }, random, seed) => {
+      const prices = (): number[] =>
+        range(rows, () => Math.round(3000 * Math.exp(random.normal(spread))) / 100);
+      const [known, fresh] = [prices(), [0, -1, ...prices()]];
+      const methods = { findOutliers: () => findOutliers(known, { seed }).detect(fresh).outliers };
+      return { rows: fresh.length, planted: [0, 1], methods };
+    }),
+  },
+  {
+    name: "A skewed value times 1,000, in a small table",
+    limits: NEARLY_ALL,
+    points: sweep({ spread: [0.3, 0.6], rows: [30, 60] }, ({ spread, rows }, random, seed) =>
+      repeated(5, () => {
+        const made = range(rows, (row) => ({
+          age: 30 * Math.exp(random.normal(spread)) * (row ? 1 : 1000),
+          other: random.normal(),
+        }));
+        return trialOfRecords(made, 1, seed);
+      }),
+    ),
+  },
   {
     name: "Records: a cell that contradicts a category",
     limits: NEARLY_ALL,

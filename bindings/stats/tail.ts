@@ -46,6 +46,8 @@ const GAP_CHANCE = 0.05;
 const WIDE_CHANCE = 0.003;
 /** But gross values bend that curve. So it is enough if the two chances' product is under this. */
 const GROSS_CHANCE = 1e-6;
+/** Even a few dozen rows show a tail this far out. */
+const SHOWN_Z = 1.5;
 
 const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(value, least), most);
@@ -183,6 +185,18 @@ export function fitTogether<Tails>(
 ): Tails {
   const tails = fit(LARGEST_GROUP);
   return shareOutside(tails) > LARGEST_GROUP ? fit(LARGEST_GROUP / 2) : tails;
+}
+
+/** A tail that is as wide where its rows show it, but grows no faster than `most`. */
+export function lightenTail({ center, low, high }: Tail, most: number): Tail {
+  const lighten = (side: Side): Side =>
+    side.growth > most
+      ? {
+          scale: deviationAt(side, SHOWN_Z) / deviationAt({ scale: 1, growth: most }, SHOWN_Z),
+          growth: most,
+        }
+      : side;
+  return { center, low: lighten(low), high: lighten(high) };
 }
 
 /** A column's values, or an even sample of them, in ascending order. They lie `step` values apart. */

@@ -1,7 +1,7 @@
 // Learns a table from a sample of its rows.
 import type { Random } from "../../data/random.js";
 import { sortedValues } from "../../stats/sort.js";
-import { fitTail, fitTogether, TAIL_SAMPLE, valueAt } from "../../stats/tail.js";
+import { fitTail, fitTogether, lightenTail, TAIL_SAMPLE, valueAt } from "../../stats/tail.js";
 import { dot } from "../../stats/vectors.js";
 import { columnPointer, readRow, type Columns } from "../../wasm/columns.js";
 import { withScratch, type Scratch } from "../../wasm/scratch.js";
@@ -30,6 +30,8 @@ const PAIR_WORK = 1e9;
 const FEWEST_SAMPLED = 512;
 /** A column with so few cells in the sample adds its first rows to it. */
 const FEWEST_CELLS = 64;
+/** The logarithms of a power law grow about so. With more, a thousandfold error would be ordinary. */
+const LOG_GROWTH = 1 / 3;
 /** References come from this share of the rows, the most central, so a far group has none of its own. */
 const INNER = 0.9;
 /** Of the logarithm of the distance. On a grid, all rows are equally far from the references. */
@@ -81,9 +83,12 @@ function fitMeasures(
   const measures = survey.measures.map(({ column }, m) => {
     const adjusted = view(ordinary, m).slice();
     const sorted = sortedValues(adjusted);
-    const own = glitches[m]
+    const signal = glitches[m]
       ? constantSignal(sorted)
       : fitSignal(adjusted, codes, resolutionOf(sorted), largestGroup);
+    const own = scalings[m].knee
+      ? { ...signal, tail: lightenTail(signal.tail, LOG_GROWTH) }
+      : signal;
     const [low, high] = [valueAt(own.tail, -ORDINARY_Z), valueAt(own.tail, ORDINARY_Z)];
     const [values, kept] = [view(cells, m), view(ordinary, m)];
     let [least, most] = [Infinity, -Infinity];

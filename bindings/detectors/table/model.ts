@@ -46,7 +46,7 @@ export interface Relation extends Signal {
 
 /** How a column of numbers is brought near 0 and 1. */
 export interface Scaling {
-  /** Not 0 if logarithms are taken first, and then the value nearest to 0 on the column's side of it. */
+  /** Not 0 if logarithms are taken first, and then the value, of the column's sign, at which they begin. */
   readonly knee: number;
   readonly center: number;
   readonly factor: number;

@@ -15,7 +15,15 @@ const skewOf = ([low, middle, high]: number[]): number =>
 const quantileIn = (sorted: Float64Array, share: number): number =>
   sorted[Math.round(share * (sorted.length - 1))];
 
-/** The least positive value, if the column calls for logarithms, and otherwise 0. */
+/** The least step up from 0 or a positive value. By it 0 is next to a count of 1, and far from a price. */
+function stepOf(sorted: Float64Array): number {
+  let [step, last] = [Infinity, 0];
+  for (const value of sorted)
+    if (value > last) [step, last] = [Math.min(step, value - last), value];
+  return step;
+}
+
+/** Where the logarithm gives way to its tangent, if the column calls for one, and otherwise 0. */
 function kneeOf(sorted: Float64Array): number {
   const deciles = [0.1, 0.5, 0.9].map((share) => quantileIn(sorted, share));
   const skew = skewOf(deciles);
@@ -24,7 +32,7 @@ function kneeOf(sorted: Float64Array): number {
   const takesLogs =
     sorted[Math.ceil(MOST_NOT_POSITIVE * (sorted.length - 1))] > 0 &&
     Math.abs(skewOf(deciles.map(log))) < mostLeft;
-  return (takesLogs && sorted.find((value) => value > 0)) || 0;
+  return takesLogs ? stepOf(sorted) : 0;
 }
 
 /** From a column's ascending values. */
