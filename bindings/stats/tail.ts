@@ -46,6 +46,8 @@ const GAP_CHANCE = 0.05;
 const WIDE_CHANCE = 0.003;
 /** But gross values bend that curve. So it is enough if the two chances' product is under this. */
 const GROSS_CHANCE = 1e-6;
+/** That of a power law's logarithms. With more, a thousandfold error would be ordinary. */
+const POWER_LAW_GROWTH = 1 / 3;
 /** Even a few dozen rows show a tail this far out. */
 const SHOWN_Z = 1.5;
 
@@ -187,8 +189,9 @@ export function fitTogether<Tails>(
   return shareOutside(tails) > LARGEST_GROUP ? fit(LARGEST_GROUP / 2) : tails;
 }
 
-/** A tail that is as wide where its rows show it, but grows no faster than `most`. */
-export function lightenTail({ center, low, high }: Tail, most: number): Tail {
+/** For logarithms: a tail that is as wide where its `rows` show it, but no heavier than a power law's. */
+export function lightenTail({ center, low, high }: Tail, rows: number): Tail {
+  const most = Math.max(POWER_LAW_GROWTH, STUDENT_GROWTH / (rows / 2));
   const lighten = (side: Side): Side =>
     side.growth > most
       ? {

@@ -30,8 +30,6 @@ const PAIR_WORK = 1e9;
 const FEWEST_SAMPLED = 512;
 /** A column with so few cells in the sample adds its first rows to it. */
 const FEWEST_CELLS = 64;
-/** The logarithms of a power law grow about so. With more, a thousandfold error would be ordinary. */
-const LOG_GROWTH = 1 / 3;
 /** References come from this share of the rows, the most central, so a far group has none of its own. */
 const INNER = 0.9;
 /** Of the logarithm of the distance. On a grid, all rows are equally far from the references. */
@@ -87,7 +85,7 @@ function fitMeasures(
       ? constantSignal(sorted)
       : fitSignal(adjusted, codes, resolutionOf(sorted), largestGroup);
     const own = scalings[m].knee
-      ? { ...signal, tail: lightenTail(signal.tail, LOG_GROWTH) }
+      ? { ...signal, tail: lightenTail(signal.tail, sorted.length) }
       : signal;
     const [low, high] = [valueAt(own.tail, -ORDINARY_Z), valueAt(own.tail, ORDINARY_Z)];
     const [values, kept] = [view(cells, m), view(ordinary, m)];
