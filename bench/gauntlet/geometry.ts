@@ -177,8 +177,8 @@ export const geometryFamilies: Family[] = [
     ),
   },
   scoredFamily("a few true matches with high scores", ["homography", "affine 3-D"], LIMITS),
-  // Seven clean rows are so rare here that about one run in forty ends in a refusal.
-  scoredFamily("the same, for two views", ["fundamental"], { ...LIMITS, falseAlarms: 0.12 }),
+  // Seven clean rows are so rare here that the search now and then misses, and refuses.
+  scoredFamily("the same, for two views", ["fundamental"], { ...LIMITS, falseAlarms: 0.06 }),
   {
     // The first outliers agree on a model of their own, as matches of a repeated texture do.
     name: "scores that mislead",

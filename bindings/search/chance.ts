@@ -9,7 +9,7 @@ import type { Evidence } from "./evidence.js";
 /** The false alarms allowed among all the possible samples. */
 const FALSE_ALARMS = 0.01;
 /** With many rows any bump is significant; a structure is also this many times as dense as chance. */
-const MIN_DENSITY_RATIO = 2;
+export const MIN_DENSITY_RATIO = 2;
 /** The band is compared with one that holds up to this many times as many rows. */
 const FLANK_FACTOR = 6;
 const MIN_SHUFFLED_ROWS = 20_000;

@@ -1,6 +1,7 @@
 // Whether a model of matches could be luck. Chance is the same points, wrongly paired (after Moisan
 // and Stival, 2004), which also explains a model that gathers many matches to one spot.
 import type { Random } from "../data/random.js";
+import { MIN_DENSITY_RATIO } from "../search/chance.js";
 import { Evidence } from "../search/evidence.js";
 import { subsample } from "../search/sampling.js";
 import { findDistinct } from "../stats/distinct.js";
@@ -142,6 +143,10 @@ export function beatsMispairing<H>(
   return PAIRS.some((least) => {
     const chance = shareWithin(scratch, mispair(matches, model, least), band, directions);
     // How many sets of that many matches would agree so well by luck.
-    return logChoose(matches.rows, inside) + spare * log(chance) < log(FALSE_ALARMS);
+    const sets = logChoose(matches.rows, inside) + spare * log(chance);
+    // A search cannot double so many inliers by luck. So only sets that no other match joins count.
+    const isDense =
+      inside >= Math.max(ENOUGH_INLIERS / 2, MIN_DENSITY_RATIO * chance * matches.rows);
+    return sets + (isDense ? (matches.rows - inside) * log(1 - chance) : 0) < log(FALSE_ALARMS);
   });
 }
