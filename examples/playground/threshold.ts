@@ -6,6 +6,8 @@ const SLIDER_REACH = 4;
 const DIGITS = 3;
 
 const [slider, field] = ["slider", "threshold"].map(byId<HTMLInputElement>);
+/** A run that ends meanwhile must not overwrite what the user has not yet entered. */
+let isTyping = false;
 
 /** Shows the automatic threshold, and steps both controls by its last digit. */
 export function showAutomatic(threshold: number, highestScore?: number): void {
@@ -14,7 +16,7 @@ export function showAutomatic(threshold: number, highestScore?: number): void {
   const step = String(Number(`1e${Number(exponent) + 1 - DIGITS}`));
   const max = String(highestScore ?? (SLIDER_REACH * Number(value) || 1));
   Object.assign(slider, { step, min: step, max, value });
-  Object.assign(field, { step, value });
+  if (!isTyping) Object.assign(field, { step, value });
 }
 
 /** `choose` gets undefined when the user asks for the automatic one. */
@@ -23,7 +25,10 @@ export function onThreshold(choose: (threshold?: number) => void): void {
     field.value = slider.value;
     choose(field.valueAsNumber);
   };
+  field.oninput = () => (isTyping = true);
+  field.onblur = () => (isTyping = false);
   field.onchange = () => {
+    isTyping = false;
     slider.value = field.value;
     choose(field.valueAsNumber > 0 ? field.valueAsNumber : undefined);
   };

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { SHAPES } from "../../dist/internal.js";
 import { SAMPLES } from "../../examples/playground/samples.js";
+import { seeded } from "../support/generate.js";
 import { launchChromium } from "./support/chromium.js";
 
 let server, browser, url, page, faults;
@@ -141,11 +142,17 @@ test("a long run shows progress, offers no stale download, and ends when the met
   await settled();
   const [abandoned] = page.workers();
   const names = [..."abcdefghijklmnop"];
+  // Independent columns, so that no tree can make the search quick.
+  const random = seeded(0);
   await choose(
     "wide.csv",
-    table(names, 100_000, (i, c) => (i === 5 && c === 0 ? 77 : noise(i, c))),
+    table(names, 100_000, (i, c) => (i === 5 && c === 0 ? 77 : random.uniform().toFixed(2))),
   );
-  await page.locator("#status", { hasText: /Working… \d+%/ }).waitFor({ timeout: 120_000 });
+  await page.waitForFunction(
+    () => /Working… \d+%/.test(document.querySelector("#status").textContent),
+    undefined,
+    { timeout: 120_000 },
+  );
   expect(await page.isDisabled("#download")).toBe(true);
 
   await Promise.all([abandoned.waitForEvent("close"), page.selectOption("#method", "zscore")]);
@@ -240,6 +247,14 @@ test("a file that is edited and chosen again is read again", async () => {
     // A browser reports no change if the input still holds the same file.
     expect(await page.inputValue("#file")).toBe("");
   }
+});
+
+test("a run that ends leaves alone a threshold that is being typed", async () => {
+  await page.fill("#threshold", "7");
+  await page.evaluate(() => document.querySelector("#method").dispatchEvent(new Event("change")));
+  await settled();
+  await page.keyboard.press("Enter");
+  expect(await text("#report")).toContain("score over 7\n");
 });
 
 test("a reading option keeps the other choices, even through a reading that fails", async () => {
