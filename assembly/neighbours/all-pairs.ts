@@ -4,6 +4,7 @@ import { f64Address, getI32, setF64, setI32 } from "../memory";
 import { keepNearest, selectDistance, TIE, writeList } from "./candidates";
 import {
   BLOCK,
+  blockBytes,
   Coarse,
   HANDS_PER_NEIGHBOUR,
   placeBall,
@@ -13,10 +14,17 @@ import {
   stepsOf,
   STRIDE,
 } from "./coarse";
-import { bitsUnder, coarseQuery, collectBlock, measureAll } from "./coarse-distances";
+import {
+  bitsUnder,
+  coarseQuery,
+  listHits,
+  measureAll,
+  nearPoints,
+  noteHits,
+} from "./coarse-distances";
 import { pileNextBlock, PILES, readPiles } from "./piles";
 import { measurePoints, Search } from "./search";
-import { findInTree } from "./tree";
+import { findInTree, noteBound } from "./tree";
 
 /** The tree scans this many points in the time that one scattered candidate takes. */
 const CANDIDATE_COST = 4;
@@ -68,7 +76,9 @@ function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64
   const slack = roundingError(search.cols);
   const reach = sqrt(coarseBound(search, row, length, norm)) + slack + USUAL_ERROR;
   const limit = i32x4.splat(<i32>min(reach * reach - norm + 2.0, <f64>i32.MAX_VALUE));
-  search.found = 0;
+  const pairs = coarse.pairs;
+  const rounded = coarseQuery(coarse, q);
+  let hits = search.spare;
   for (let first = 0, at = row; first < length; first += STRIDE, at += 64) {
     let near = inline.always(
       bitsUnder(v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48), limit),
@@ -81,10 +91,13 @@ function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64
         block * BLOCK < search.count;
         block += length
       ) {
-        collectBlock(search, coarse, coarseQuery(coarse, q), block, limit);
+        const points = coarse.blocks + <usize>block * blockBytes(pairs);
+        const bits = inline.always(nearPoints(points, pairs, rounded, 8, limit));
+        hits = noteHits(hits, block, bits);
       }
     }
   }
+  listHits(search, hits);
 
   // Measure the candidates exactly, or leave the query to the tree if they cannot settle it.
   const surplus = max(search.found - HANDS_PER_NEIGHBOUR * search.k, 0);
@@ -93,11 +106,11 @@ function findAmongAll(search: Search, coarse: Coarse, query: usize, q: i32): f64
     measurePoints(search, query, search.candidates, search.found, search.distances);
     const ranked = keepNearest(search, search.k);
     // No other point can be as near, unless the ball has shortened these distances.
-    if (stepsOf(coarse, sqrt(ranked * TIE)) + slack <= reach) return (search.lastBound = ranked);
+    if (stepsOf(coarse, sqrt(ranked * TIE)) + slack <= reach) return noteBound(search, ranked);
   }
-  search.leavesScanned = 0;
+  search.scanned = 0.0;
   const ranked = findInTree(search, query);
-  coarse.missed += <f64>search.leavesScanned / <f64>search.leaves;
+  coarse.missed += search.scanned / <f64>search.count;
   return ranked;
 }
 

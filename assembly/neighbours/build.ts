@@ -1,12 +1,8 @@
-// A balanced k-d tree. Its shape depends on the number of points alone, so it needs no links.
+// A k-d tree that splits at powers of two. Its shape depends on the number of points alone, so it
+// needs no links, and every aligned run of points is a subtree.
 import { f64Address, getF64, getI32, getPair, setF64, setI32, setPair } from "../memory";
 import { selectInPlace } from "../core/select";
-import { GROUP, padded, pointAt, Search, TILE_STEP } from "./search";
-
-/** The first point of a leaf, counting leaves from 0. Always the start of a group. */
-export function leafStart(search: Search, leaf: i32): i32 {
-  return <i32>((<i64>leaf * <i64>(padded(search.count) / GROUP)) >> ctz(search.leaves)) * GROUP;
-}
+import { LEAF_POINTS, padded, pointAt, Search, TILE_STEP } from "./search";
 
 /** Writes a node's box into its parent's record, and returns its widest column. */
 function measure(search: Search, rows: usize, order: usize, start: i32, end: i32, node: i32): i32 {
@@ -50,16 +46,29 @@ function partition(column: usize, cols: i32, order: usize, start: i32, end: i32,
   return split;
 }
 
-/** Builds the subtree of `node`, which has `span` leaves. */
+/** Builds the subtree of `node`, which has room for `span` points. */
 function split(search: Search, rows: usize, order: usize, node: i32, span: i32): void {
-  const cols = search.cols;
-  const firstLeaf = node * span - search.leaves;
-  const start = leafStart(search, firstLeaf);
-  const end = min(leafStart(search, firstLeaf + span), search.count);
+  const start = node * span - search.leaves * LEAF_POINTS;
+  const end = min(start + span, search.count);
   const column = f64Address(rows, measure(search, rows, order, start, end, node));
-  if (span == 1) return;
+  const middle = start + (span >> 1);
+  // A leaf is divided too, into the blocks of the wide tree.
+  if (middle < end) divide(search, column, order, start, middle, end);
+  if (span == LEAF_POINTS) return;
+  split(search, rows, order, 2 * node, span >> 1);
+  split(search, rows, order, 2 * node + 1, span >> 1);
+}
 
-  const middle = leafStart(search, firstLeaf + (span >> 1));
+/** Puts the points with the least values before `middle`. */
+function divide(
+  search: Search,
+  column: usize,
+  order: usize,
+  start: i32,
+  middle: i32,
+  end: i32,
+): void {
+  const cols = search.cols;
   const keys = search.spare;
   for (let i = start; i < end; i++) setF64(keys, i, getF64(column, getI32(order, i) * cols));
   const pivot = selectInPlace(f64Address(keys, start), end - start, middle - start);
@@ -69,15 +78,13 @@ function split(search: Search, rows: usize, order: usize, node: i32, span: i32):
     const next = reinterpret<f64>(reinterpret<i64>(pivot) + (pivot < 0.0 ? -1 : 1));
     partition(column, cols, order, under, end, next);
   }
-  split(search, rows, order, 2 * node, span >> 1);
-  split(search, rows, order, 2 * node + 1, span >> 1);
 }
 
 /** Fills the index's points and boxes from `rows`. `order` lists them, and ends in tree order. */
 export function buildTree(workspace: usize, rows: usize, order: usize): void {
   const search = changetype<Search>(workspace);
   const cols = search.cols;
-  split(search, rows, order, 1, search.leaves);
+  split(search, rows, order, 1, search.leaves * LEAF_POINTS);
   for (let point = 0; point < padded(search.count); point++) {
     let to = pointAt(search, point);
     for (let c = 0; c < cols; c++, to += TILE_STEP) {

@@ -1,6 +1,7 @@
 // Squared distances between the rounded rows of coarse.ts, less the query's own squared norm.
-import { setI32 } from "../memory";
-import { BLOCK, Coarse, PAIR_BYTES } from "./coarse";
+import { appendRows } from "../core/row-lists";
+import { getI32, setI32 } from "../memory";
+import { BLOCK, blockBytes, Coarse, PAIR_BYTES } from "./coarse";
 import { Search } from "./search";
 
 /** Two queries' pairs of columns alternate. */
@@ -8,7 +9,7 @@ export function coarseQuery(coarse: Coarse, q: i32): usize {
   return coarse.queries + <usize>(4 * ((q & ~1) * coarse.pairs + (q & 1)));
 }
 
-function addDots(sum: v128, points: v128, query: v128): v128 {
+export function addDots(sum: v128, points: v128, query: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(points, query));
 }
 
@@ -97,7 +98,7 @@ export function measureAll(coarse: Coarse, queries: i32): void {
       for (let query = first, out = slot; query < end; query += <usize>(8 * pairs), out += 128) {
         inline.always(measureBlock(block, pairs, query, out, 64, 0, 0));
       }
-      block += <usize>(pairs + 1) * PAIR_BYTES;
+      block += blockBytes(pairs);
     }
     for (let q: usize = 0; q < <usize>queries; q++) {
       const four = quartets + 64 * q;
@@ -116,29 +117,47 @@ export function bitsUnder(a: v128, b: v128, c: v128, d: v128, limit: v128): i32 
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
 }
 
-/** Adds a block's points whose coarse distance is under `limit` to the candidates. */
-export function collectBlock(
-  search: Search,
-  coarse: Coarse,
-  query: usize,
-  block: i32,
-  limit: v128,
-): void {
-  const pairs = coarse.pairs;
-  let points = coarse.blocks + <usize>(block * (pairs + 1)) * PAIR_BYTES;
+/** One bit for each of a block's points whose coarse distance is under `limit`. The query's pairs are `step` apart. */
+export function nearPoints(points: usize, pairs: i32, query: usize, step: usize, limit: v128): i32 {
   let a = v128.load(points);
   let b = v128.load(points, 16);
   let c = v128.load(points, 32);
   let d = v128.load(points, 48);
-  for (let pair = 0; pair < pairs; pair++, query += 8) {
+  const end = query + step * <usize>pairs;
+  do {
     points += PAIR_BYTES;
     const values = v128.load32_splat(query);
     a = addDots(a, v128.load(points), values);
     b = addDots(b, v128.load(points, 16), values);
     c = addDots(c, v128.load(points, 32), values);
     d = addDots(d, v128.load(points, 48), values);
+    query += step;
+  } while (query < end);
+  return inline.always(bitsUnder(a, b, c, d, limit));
+}
+
+/** Notes a block's first point and its bits, unless none is set. Returns the end of the notes. */
+export function noteHits(end: usize, block: i32, bits: i32): usize {
+  setI32(end, 0, block * BLOCK);
+  setI32(end, 1, bits);
+  return end + (usize(bits != 0) << 3);
+}
+
+/** Appends `first + i` to a list for each of 16 bits that is set, and returns its new end. */
+export function appendBlock(end: usize, first: i32, bits: i32): usize {
+  end = inline.always(appendRows(end, first, bits & 15));
+  end = inline.always(appendRows(end, first + 4, (bits >> 4) & 15));
+  end = inline.always(appendRows(end, first + 8, (bits >> 8) & 15));
+  return inline.always(appendRows(end, first + 12, bits >> 12));
+}
+
+/** Makes the points noted in the search's spare room, up to `hits`, its candidates. */
+export function listHits(search: Search, hits: usize): void {
+  let end = search.candidates;
+  for (let hit = search.spare; hit < hits; hit += 8) {
+    const first = getI32(hit, 0);
+    const bits = getI32(hit, 1);
+    end = inline.always(appendBlock(end, first, bits));
   }
-  for (let near = inline.always(bitsUnder(a, b, c, d, limit)); near; near &= near - 1) {
-    setI32(search.candidates, search.found++, block * BLOCK + ctz(near));
-  }
+  search.found = <i32>((end - search.candidates) >> 2);
 }

@@ -22,7 +22,8 @@ const BALL_STEPS = 16000.0;
 const BALL_RADII = 512.0;
 const MIN_BALL_RADII = 2.0;
 const MAX_BALL_RADII = 24.0;
-const MIN_BALL = 1e-140;
+/** Steps of a smaller one would have squares that underflow. */
+export const MIN_BALL = 1e-140;
 /** With this many hands of points, few of the nearest share one, so their minima bound tightly. */
 export const HANDS_PER_NEIGHBOUR = 4;
 const HEADER_BYTES: usize = 64;
@@ -49,6 +50,10 @@ export class Coarse {
   /** See piles.ts; 0 when not in use. They are complete for the points before `piled`. */
   piles!: usize;
   piled!: i32;
+}
+
+export function blockBytes(pairs: i32): usize {
+  return <usize>(pairs + 1) * PAIR_BYTES;
 }
 
 export function stepsOf(coarse: Coarse, distance: f64): f64 {
@@ -125,7 +130,7 @@ export function placeBall(search: Search, coarse: Coarse, query: usize, radius: 
   coarse.missed = 0.0;
   if (coarse.piled > 0) coarse.piles = 0;
   for (let point = 0; point < BLOCK * coarse.blockCount; point++) {
-    const block = coarse.blocks + <usize>((point / BLOCK) * (pairs + 1)) * PAIR_BYTES;
+    const block = coarse.blocks + <usize>(point / BLOCK) * blockBytes(pairs);
     const out = block + PAIR_BYTES + <usize>(4 * (point % BLOCK));
     const norm =
       point < search.count

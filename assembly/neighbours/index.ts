@@ -2,6 +2,7 @@ export { beginSearch, indexBytes, searchBytes, useRows } from "./search";
 export { listBytes } from "./candidates";
 export { mergeCopies, readPoints, scaleRows } from "./points";
 export { buildTree } from "./build";
+export { buildWideTree, wideTreeBytes } from "./wide-tree";
 export { searchTree, treeWork } from "./tree";
 export { blameColumns, meanReaches, outlierFactors } from "./factors";
 export { beginCoarse, coarseBytes } from "./coarse";

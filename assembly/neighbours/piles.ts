@@ -1,7 +1,7 @@
 // In a fit the queries are the points themselves, so each pair of blocks need be measured only once.
 // The blocks are dealt into piles, and every point remembers its least coarse distance to each pile.
 import { getI32, setI32 } from "../memory";
-import { BLOCK, Coarse, PAIR_BYTES } from "./coarse";
+import { BLOCK, blockBytes, Coarse, PAIR_BYTES } from "./coarse";
 import { coarseQuery, leastLanes, lower, measureBlock } from "./coarse-distances";
 
 export const PILES = 256;
@@ -27,7 +27,7 @@ export function pileNextBlock(coarse: Coarse, count: i32): void {
   const pairs = coarse.pairs;
   const quartets = coarse.quartets;
   for (let other = own; other * BLOCK < count; other++) {
-    const points = coarse.blocks + <usize>(other * (pairs + 1)) * PAIR_BYTES;
+    const points = coarse.blocks + <usize>other * blockBytes(pairs);
     const mirror = pileAt(coarse, other, own);
     for (let q = 0; q < BLOCK; q += 2) {
       const query = coarseQuery(coarse, q);

@@ -1,65 +1,56 @@
 // Exact neighbours from the k-d tree. Candidates within a bound pile up unsorted, and a selection
 // now and then tightens the bound, which costs far fewer mispredicted branches than a heap.
-import { f64Address, getF64, getI32, getSplat, setF64, setI32 } from "../memory";
-import { leafStart } from "./build";
+import { appendRows } from "../core/row-lists";
+import { f64Address, getF64, getI32, getSplat, setF64 } from "../memory";
+import { smaller } from "../scalars";
 import { keepNearest, TIE, writeList } from "./candidates";
 import { readPoint } from "./points";
-import { addSquare, GROUP, Search, STACK_BYTES, TILE_STEP } from "./search";
+import { addSquare, GROUP, LEAF_POINTS, measurePoints, Search, TILE_STEP } from "./search";
+import { sweep } from "./sweep";
 
-/** A query first tries the last one's bound times 1 + this / columns: nearly twice the volume. */
-const GUESS_MARGIN = 1.5;
-const GUESSES = 2;
-const MAX_SWEPT_NODES = <i32>(STACK_BYTES / 8) - 2;
-
-/** For each 4-bit mask, the places of its set bits. */
-const SET_BITS = memory.data<u32>([
-  0x0, 0x0, 0x1, 0x100, 0x2, 0x200, 0x201, 0x20100, 0x3, 0x300, 0x301, 0x30100, 0x302, 0x30200,
-  0x30201, 0x3020100,
-]);
+/** A query first tries the recent bound times 1 + this / columns: nearly twice the volume. */
+const GUESS_MARGIN = 1.25;
+const GUESSES = 6;
+/** A guess is far too large once it has this many candidates for each neighbour, and a node's more. */
+const CROWD = 8;
+const NODE_POINTS = 256;
 
 /** Appends those of four points whose distance is within bounds, without a branch. */
 function append(to: usize, first: i32, low: v128, high: v128, bounds: v128): usize {
-  const near = i32x4.bitmask(
-    v128.shuffle<i32>(f64x2.le(low, bounds), f64x2.le(high, bounds), 0, 2, 4, 6),
-  );
-  const places = i16x8.extend_low_i8x16_u(v128.load32_zero(SET_BITS + <usize>(4 * near)));
-  v128.store(to, i32x4.add(i32x4.extend_low_i16x8_u(places), i32x4.splat(first)));
-  return to + <usize>(4 * popcnt(near));
+  const near = v128.shuffle<i32>(f64x2.le(low, bounds), f64x2.le(high, bounds), 0, 2, 4, 6);
+  return appendRows(to, first, i32x4.bitmask(near));
 }
 
-/** Adds the points of the listed leaves that lie within `bound` to the candidates. */
-function scan(search: Search, query: usize, nodes: usize, count: i32, bound: f64): void {
+/** Adds the points of a leaf that lie within `bound` to the candidates. */
+function scan(search: Search, query: usize, node: i32, bound: f64): void {
   const cols = search.cols;
   const tileBytes = <usize>cols * TILE_STEP;
   const candidates = search.candidates;
   const byPoint = search.spare;
   const bounds = f64x2.splat(bound);
   let to = candidates + <usize>(4 * search.found);
-  for (let i = 0; i < count; i++) {
-    const leaf = getI32(nodes, i) - search.leaves;
-    const end = leafStart(search, leaf + 1);
-    let point = leafStart(search, leaf);
-    for (let at = f64Address(search.points, point * cols); point < end; point += GROUP) {
-      let a = f64x2.splat(0.0);
-      let b = a;
-      let c = a;
-      let d = a;
-      for (let j = 0; j < cols; j++, at += TILE_STEP) {
-        const value = getSplat(query, j);
-        a = addSquare(a, v128.load(at), value);
-        b = addSquare(b, v128.load(at, 16), value);
-        c = addSquare(c, v128.load(at + tileBytes), value);
-        d = addSquare(d, v128.load(at + tileBytes, 16), value);
-      }
-      at += tileBytes;
-      const group = f64Address(byPoint, point);
-      v128.store(group, a);
-      v128.store(group, b, 16);
-      v128.store(group, c, 32);
-      v128.store(group, d, 48);
-      to = inline.always(append(to, point, a, b, bounds));
-      to = inline.always(append(to, point + 4, c, d, bounds));
+  let point = (node - search.leaves) * LEAF_POINTS;
+  const end = min(point + LEAF_POINTS, search.count);
+  for (let at = f64Address(search.points, point * cols); point < end; point += GROUP) {
+    let a = f64x2.splat(0.0);
+    let b = a;
+    let c = a;
+    let d = a;
+    for (let j = 0; j < cols; j++, at += TILE_STEP) {
+      const value = getSplat(query, j);
+      a = addSquare(a, v128.load(at), value);
+      b = addSquare(b, v128.load(at, 16), value);
+      c = addSquare(c, v128.load(at + tileBytes), value);
+      d = addSquare(d, v128.load(at + tileBytes, 16), value);
     }
+    at += tileBytes;
+    const group = f64Address(byPoint, point);
+    v128.store(group, a);
+    v128.store(group, b, 16);
+    v128.store(group, c, 32);
+    v128.store(group, d, 48);
+    to = inline.always(append(to, point, a, b, bounds));
+    to = inline.always(append(to, point + 4, c, d, bounds));
   }
   const distances = search.distances;
   const found = <i32>((to - candidates) >> 2);
@@ -67,7 +58,7 @@ function scan(search: Search, query: usize, nodes: usize, count: i32, bound: f64
     setF64(distances, i, getF64(byPoint, getI32(candidates, i)));
   }
   search.found = found;
-  search.leavesScanned += count;
+  search.scanned += <f64>LEAF_POINTS;
 }
 
 /** The distances to the boxes of both children. Rounding never puts a box past a point in it. */
@@ -80,47 +71,6 @@ function boxDistances(search: Search, query: usize, node: i32): v128 {
     sum = addSquare(sum, f64x2.pmin(f64x2.pmax(value, v128.load(at)), v128.load(at, 16)), value);
   }
   return sum;
-}
-
-/** One bit for each child whose box is within bounds. */
-function nearChildren(search: Search, query: usize, node: i32, bounds: v128): i32 {
-  return i64x2.bitmask(f64x2.le(inline.always(boxDistances(search, query, node)), bounds));
-}
-
-function addChildren(list: usize, length: i32, node: i32, near: i32): i32 {
-  setI32(list, length, 2 * node);
-  setI32(list, length + (near & 1), 2 * node + 1);
-  return length + popcnt(near);
-}
-
-/**
- * Collects every point within `bound`, with no branch on any distance. It starts beside the path to
- * a leaf near the last query, whose boxes can all be tested at once. Collects nothing if a list would overflow.
- */
-function sweep(search: Search, query: usize, bound: f64): void {
-  const leaves = search.leaves;
-  const bounds = f64x2.splat(bound);
-  const queue = search.stack;
-  const reached = queue + STACK_BYTES / 2;
-  const home = leaves + search.lastLeaf;
-  let tail = 0;
-  let count = 0;
-  // One leaf is the whole tree.
-  if (leaves == 1) setI32(reached, count++, home);
-  else setI32(queue, tail++, home >> 1);
-  for (let node = home >> 1; node > 1; node >>= 1) {
-    const near = inline.always(nearChildren(search, query, node >> 1, bounds));
-    setI32(queue, tail, node ^ 1);
-    tail += (near >> (~node & 1)) & 1;
-  }
-  for (let head = 0; head < tail; head++) {
-    if (max(tail, count) > MAX_SWEPT_NODES) return;
-    const node = getI32(queue, head);
-    const near = inline.always(nearChildren(search, query, node, bounds));
-    if (2 * node < leaves) tail = inline.always(addChildren(queue, tail, node, near));
-    else count = inline.always(addChildren(reached, count, node, near));
-  }
-  scan(search, query, reached, count, bound);
 }
 
 /** Visits the nearest boxes first, tightening a bound as it goes. Needs no guess. */
@@ -143,8 +93,7 @@ function descend(search: Search, query: usize): void {
       continue;
     }
     if (distance <= bound) {
-      store<i32>(top, node);
-      scan(search, query, top, 1, bound);
+      scan(search, query, node, bound);
       if (search.found >= crowd) {
         bound = keepNearest(search, search.k) * TIE;
         crowd = search.found + (search.found >> 1) + 1;
@@ -157,33 +106,46 @@ function descend(search: Search, query: usize): void {
   }
 }
 
+/** Averages the last few bounds, but forgets a far query's at once. Returns `ranked`. */
+export function noteBound(search: Search, ranked: f64): f64 {
+  search.recentBound = smaller(0.7 * search.recentBound + 0.3 * ranked, 2.0 * ranked);
+  return ranked;
+}
+
 /** Leaves the k + 1 nearest points and their ties as the candidates. Returns the last one's distance. */
 export function findInTree(search: Search, query: usize): f64 {
-  // Queries in a row tend to be close, so the last one's bound is a good guess.
+  // Queries in a row tend to be close, so the last ones' bound is a good guess.
   const margin = 1.0 + GUESS_MARGIN / <f64>search.cols;
-  let bound = search.lastBound * margin;
-  for (let guess = 0; guess < GUESSES && bound < Infinity; guess++, bound *= margin * margin) {
-    search.found = 0;
-    sweep(search, query, bound);
-    if (search.found <= search.k) continue;
-    search.lastBound = keepNearest(search, search.k);
-    if (search.lastBound * TIE <= bound) return search.lastBound;
+  const most = CROWD * search.k + NODE_POINTS;
+  let bound = search.wideTree ? search.recentBound * margin : Infinity;
+  for (let guess = 0; guess < GUESSES && bound < Infinity; guess++) {
+    const isWhole = sweep(search, query, bound, most);
+    if (search.found <= search.k) {
+      bound *= margin * margin;
+      continue;
+    }
+    measurePoints(search, query, search.candidates, search.found, search.distances);
+    const ranked = keepNearest(search, search.k);
+    if (isWhole && ranked * TIE <= bound) return noteBound(search, ranked);
+    // Unless that falls, there is a crowd of ties, or of points that a node cannot tell apart.
+    if (!isWhole && ranked * TIE >= bound) break;
+    bound = ranked * TIE;
   }
   search.found = 0;
   descend(search, query);
-  return (search.lastBound = keepNearest(search, search.k));
+  return noteBound(search, keepNearest(search, search.k));
 }
 
 /** The mean share of the points that the tree measures to find the neighbours of one of its own. */
 export function treeWork(workspace: usize, query: usize, trials: i32): f64 {
   const search = changetype<Search>(workspace);
-  search.leavesScanned = 0;
+  search.scanned = 0.0;
   for (let trial = 0; trial < trials; trial++) {
     readPoint(search, <i32>(((<f64>trial + 0.5) * <f64>search.count) / <f64>trials), query);
-    search.lastBound = Infinity;
+    search.recentBound = Infinity;
     findInTree(search, query);
   }
-  return <f64>search.leavesScanned / <f64>search.leaves / <f64>trials;
+  return search.scanned / <f64>search.count / <f64>trials;
 }
 
 /**
@@ -202,7 +164,6 @@ export function searchTree(
   let done = 0;
   for (; done < count && lists <= full; done++) {
     const ranked = findInTree(search, f64Address(queries, done * search.cols));
-    search.lastLeaf = <i32>((<i64>getI32(search.candidates, 0) * search.leaves) / search.count);
     lists = writeList(search, ranked, lists, f64Address(radii, done));
   }
   return done;

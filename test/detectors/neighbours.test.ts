@@ -1,4 +1,4 @@
-// Both searches, whichever the data would choose, against comparing every pair.
+// Each search, whichever the data would choose, against comparing every pair.
 import { describe, expect, test } from "vitest";
 import { PointIndex } from "../../bindings/detectors/lof/point-index.js";
 import { withScratch } from "../../bindings/wasm/scratch.js";
@@ -15,12 +15,12 @@ const SHAPES = {
   "many scales": (row) => normal(1.2 ** (row % 90)),
 };
 
-function search(points, queries, neighbors, allPairs) {
+function search(points, queries, neighbors, prepare) {
   return withScratch((scratch) => {
     const [count, cols] = [points.length, points[0].length];
     const index = new PointIndex(scratch, { count, cols, neighbors });
     const order = index.build(scratch.push(Float64Array.from(points.flat())), 0, 0);
-    if (allPairs) index.useAllPairs();
+    prepare(index);
     const rows = scratch.push(Float64Array.from(queries.flat()));
     const radii = scratch.reserveF64(queries.length);
     const found = [];
@@ -58,6 +58,8 @@ describe.each(Object.entries(SHAPES))("%s", (_, make) => {
     [256, 9, 4],
     [257, 9, 8],
     [130, 301, 5],
+    [1024, 2, 70],
+    [1025, 3, 5],
   ])("%d × %d, %d neighbours", (rows, cols, neighbors) => {
     const rowsOf = (count) => range(count, (row) => range(cols, () => make(row)));
     const points = [...new Map(rowsOf(rows).map((row) => [`${row}`, row])).values()];
@@ -65,7 +67,17 @@ describe.each(Object.entries(SHAPES))("%s", (_, make) => {
     const queries = [...points, ...fresh];
     const k = Math.min(neighbors, points.length - 1);
     const expected = queries.map((query) => bruteForce(points, query, k).join());
-    expect(search(points, queries, k, false)).toEqual(expected);
-    expect(search(points, queries, k, true)).toEqual(expected);
+    expect(search(points, queries, k, () => {})).toEqual(expected);
+    expect(search(points, queries, k, (index) => index.useWideTree())).toEqual(expected);
+    expect(search(points, queries, k, (index) => index.useAllPairs())).toEqual(expected);
   });
 });
+
+test.each(Object.entries(SHAPES))(
+  "a wide tree of three levels agrees with the binary one: %s",
+  (_, make) => {
+    const rows = range(16_400, (row) => [make(row), make(row), make(row) + row * 1e-9]);
+    const exact = search(rows, rows, 6, () => {});
+    expect(search(rows, rows, 6, (index) => index.useWideTree())).toEqual(exact);
+  },
+);

@@ -8,26 +8,22 @@ import { LIST_OVERHEAD, PerPoint, type Batch, type PointIndex } from "./point-in
 const KEPT_BYTES_PER_NEIGHBOR = 32;
 const MAX_KEPT_BYTES = 512 * 1024 * 1024;
 
-export interface Factors {
-  /** One for each point. */
-  readonly factors: Pointer;
-  /** Levina and Bickel's (2004) estimate of the data's intrinsic dimension, pooled over the points. */
-  readonly dimension: number;
-}
-
-/** Fills in the index's radii and reaches. `points` are its own, row-major. */
+/**
+ * Fills in the index's radii and reaches, and each point's factor. `points` are its own, row-major.
+ * Returns Levina and Bickel's (2004) estimate of the data's intrinsic dimension.
+ */
 export function fitFactors(
   scratch: Scratch,
   index: PointIndex,
   points: Pointer,
+  factors: Pointer,
   onProgress?: OnProgress,
-): Factors {
+): number {
   const kernels = scratch.use(NEIGHBOURS);
   const { workspace, size } = index;
   const query = (start: number): Pointer => points + 8 * start * size.cols;
   const radius = (start: number): Pointer => index.array(PerPoint.radii) + 8 * start;
   const reach = (start: number): Pointer => index.array(PerPoint.reaches) + 8 * start;
-  const factors = scratch.reserveF64(size.count);
 
   const kept = new Map<number, Batch>();
   const forEachBatch = (visit: (start: number, batch: Batch) => void): void => {
@@ -65,5 +61,5 @@ export function fitFactors(
   forEachBatch((start, { count, lists }) =>
     kernels.outlierFactors(workspace, count, lists, reach(start), factors + 8 * start),
   );
-  return { factors, dimension: size.count / Math.max(logRatios, 0) };
+  return size.count / Math.max(logRatios, 0);
 }

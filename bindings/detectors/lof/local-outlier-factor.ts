@@ -84,17 +84,19 @@ export function localOutlierFactor(
     const size = { count, cols, neighbors: chooseNeighbors(count, checked.neighbors) };
     const index = new PointIndex(scratch, size);
     const order = index.build(points, copies, 1);
-    index.prepareForFit(points);
-    const { factors, dimension } = fitFactors(scratch, index, points, checked.onProgress);
+    const factors = scratch.reserveF64(count);
+    const dimension = withScratch(() => {
+      index.prepareForFit(points);
+      return fitFactors(scratch, index, points, factors, checked.onProgress);
+    });
 
     // From the points' order back to the distinct rows', and on to every copy.
     const rows = table.rows - dropped.length;
     const scores = { pointer: scratch.reserveF64(rows), rows };
     const distinctScores = scratch.reserveF64(count);
-    const byRow = scratch.f64(distinctScores, count);
-    scratch
-      .i32(order, count)
-      .forEach((row, point) => (byRow[row] = scratch.getF64(factors, point)));
+    const [byRow, byPoint] = [scratch.f64(distinctScores, count), scratch.f64(factors, count)];
+    const rowOf = scratch.i32(order, count);
+    for (let point = 0; point < count; point++) byRow[rowOf[point]] = byPoint[point];
     scratch.kernels.gatherRows(distinctScores, 0, 1, merged, rows, scores.pointer, 0);
 
     const threshold = chooseCut(scratch, scores, checked, () =>

@@ -1,4 +1,5 @@
 // The distinct training rows, arranged for neighbour searches, and the search over them.
+import { LimitError } from "../../errors.js";
 import { listAllRows } from "../../wasm/columns.js";
 import { NEIGHBOURS, type Kernels } from "../../wasm/generated/neighbours.js";
 import { withScratch, type Pointer, type Scratch } from "../../wasm/scratch.js";
@@ -26,12 +27,18 @@ const QUERIES_PER_BATCH = 256;
 /** A list holds its length, the query's own point, and that point again among the neighbours. */
 export const LIST_OVERHEAD = 3;
 
-const MIN_QUERIES_FOR_ALL_PAIRS = 128;
+const MIN_QUERIES_TO_PREPARE = 128;
 const TREE_TRIALS = 16;
 /** One column of a distance in the tree takes as long as this many of a coarse one. */
-const TREE_COST = 16;
+const TREE_COST = 7;
+/** The wide tree saves a query about the time that building it takes for this many points. */
+const POINTS_PER_QUERY = 64;
 /** Comparing all pairs has other work too, worth this many columns a pair. */
 const ALL_PAIRS_OVERHEAD = 8;
+/** And one column of a neighbour, which is measured exactly, selected and averaged over. */
+const NEIGHBOR_COST = 400;
+/** Of a fit: a minute or two. */
+const MAX_WORK = 4e12;
 
 /**
  * Where measuring each pair once pays. It takes 1 KiB a row, and rescans a tenth of the points for
@@ -90,13 +97,24 @@ export class PointIndex {
     return out;
   }
 
-  /** Turns to comparing all pairs if a few trials show that to be faster. The results are the same. */
-  prepareFor(queries: number): void {
+  /**
+   * Chooses the search that a few trials show to be fastest; the results are the same. Returns its work
+   * for each query, in columns of coarse distances.
+   */
+  prepareFor(queries: number): number {
     const { scratch, workspace } = this;
-    const { cols } = this.size;
-    if (queries < MIN_QUERIES_FOR_ALL_PAIRS) return;
+    const { count, cols, neighbors } = this.size;
+    if (queries < MIN_QUERIES_TO_PREPARE) return 0;
     const share = this.kernels.treeWork(workspace, scratch.reserveF64(cols), TREE_TRIALS);
-    if (share * cols * TREE_COST > cols + ALL_PAIRS_OVERHEAD) this.useAllPairs();
+    const [inTree, inAllPairs] = [share * cols * TREE_COST, cols + ALL_PAIRS_OVERHEAD];
+    if (inTree > inAllPairs) this.useAllPairs();
+    else if (queries * POINTS_PER_QUERY >= count) this.useWideTree();
+    return count * Math.min(inTree, inAllPairs) + neighbors * cols * NEIGHBOR_COST;
+  }
+
+  useWideTree(): void {
+    const room = this.scratch.reserve(this.kernels.wideTreeBytes(this.size.count, this.size.cols));
+    this.kernels.buildWideTree(this.workspace, room);
   }
 
   useAllPairs(): void {
@@ -110,7 +128,12 @@ export class PointIndex {
     const { scratch, workspace } = this;
     const { count, cols, neighbors } = this.size;
     this.kernels.useRows(workspace, this.readPoints(rows));
-    this.prepareFor(count);
+    if (count * this.prepareFor(count) > MAX_WORK) {
+      throw new LimitError(
+        `Finding ${neighbors} neighbours for each of ${count} rows, spread over ${cols} columns, would ` +
+          "take minutes. Fit on a sample and score the rest, or use findOutliers.",
+      );
+    }
     const { minRows, maxRows, minCols, maxNeighbors } = PILING;
     if (!this.coarse || cols < minCols || neighbors > maxNeighbors) return;
     if (count < minRows || count > maxRows) return;
