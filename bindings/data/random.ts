@@ -24,6 +24,20 @@ export class Random {
     return next >>> 0;
   }
 
+  /** Lends the state to a kernel that draws the same numbers, as four words at `at`. */
+  lend<T>(heap: Int32Array, at: number, draw: () => T): T {
+    heap[at] = this.a;
+    heap[at + 1] = this.b;
+    heap[at + 2] = this.c;
+    heap[at + 3] = this.counter;
+    const result = draw();
+    this.a = heap[at];
+    this.b = heap[at + 1];
+    this.c = heap[at + 2];
+    this.counter = heap[at + 3];
+    return result;
+  }
+
   /** Uniform in [0, 1). */
   uniform(): number {
     return this.uint32() / TWO_TO_32;

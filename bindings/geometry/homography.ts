@@ -1,9 +1,11 @@
-import { WARM_UP, type Effort } from "../search/loop.js";
+import type { Random } from "../data/random.js";
+import { WARM_UP, type Effort, type Skipped } from "../search/loop.js";
 import { WIDE_SWEEP } from "../search/strategy.js";
 import { lengthOf } from "../stats/vectors.js";
+import type { Columns } from "../wasm/columns.js";
 import { HOMOGRAPHY } from "../wasm/generated/homography.js";
 import { builtIn } from "./built-in.js";
-import { KernelGeometry } from "./kernel-geometry.js";
+import { KernelGeometry, type Values } from "./kernel-geometry.js";
 import type { Setting } from "./model.js";
 
 export interface Homography {
@@ -21,8 +23,41 @@ const EFFORT: Effort = {
   refitRows: 64,
 };
 
-export function homographyGeometry(setting: Setting): KernelGeometry {
-  return new KernelGeometry(setting, HOMOGRAPHY, { minimalSize: 4, size: 9, hasMixedUnits: true });
+export class HomographyGeometry extends KernelGeometry {
+  constructor(setting: Setting) {
+    super(setting, HOMOGRAPHY, { minimalSize: 4, size: 9, hasMixedUnits: true });
+  }
+
+  countWithin(model: Values, { pointer, stride, rows }: Columns, band: number): number {
+    return this.scratch.use(HOMOGRAPHY).countWithin(this.place(model), pointer, stride, rows, band);
+  }
+
+  skip(
+    data: Columns,
+    probe: Columns,
+    band: number,
+    least: number,
+    most: number,
+    random: Random,
+  ): Skipped {
+    const { scratch, sampleWork: state } = this;
+    const { skipSamples } = scratch.use(HOMOGRAPHY);
+    const trials = random.lend(scratch.heapI32, state >>> 2, () =>
+      skipSamples(
+        data.pointer,
+        data.stride,
+        data.rows,
+        probe.pointer,
+        probe.stride,
+        probe.rows,
+        band,
+        least,
+        most,
+        state,
+      ),
+    );
+    return { trials, fitted: scratch.heapI32[(state >>> 2) + 4] };
+  }
 }
 
 /** The map between two views of a plane. Rows are x1, y1, x2, y2; distances are in the second. */
@@ -36,7 +71,7 @@ export const homographyModel = builtIn<Homography, "homography">({
   directions: () => 2,
   effort: EFFORT,
   minimalSize: () => 4,
-  geometry: homographyGeometry,
+  geometry: (setting) => new HomographyGeometry(setting),
   toParams: (values) => ({ matrix: [...values] as Homography["matrix"] }),
   fromParams: ({ matrix }) => matrix,
   residual({ matrix: m }, p) {

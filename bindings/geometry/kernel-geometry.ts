@@ -35,8 +35,6 @@ export interface ShapeKernels {
     out: Pointer,
     unit: number,
   ): void;
-  /** As `Geometry.countWithin`. */
-  countWithin?(model: Pointer, data: Pointer, stride: number, count: number, band: number): number;
 }
 
 export interface ModelLayout {
@@ -54,13 +52,12 @@ const NONE: readonly Values[] = [];
 /** A geometry whose fits and residuals are each one kernel call. */
 export class KernelGeometry implements Geometry<Values> {
   readonly minimalSize: number;
-  readonly countWithin?: (model: Values, data: Columns, band: number) => number;
-  private readonly scratch: Scratch;
+  protected readonly scratch: Scratch;
   private readonly kernels: ShapeKernels;
   private readonly unit: number;
   private readonly farthest: number;
   private readonly slot: Pointer;
-  private readonly sampleWork: Pointer;
+  protected readonly sampleWork: Pointer;
   /** Copying an array of doubles is far quicker than growing one. */
   private readonly blank: number[];
   private inSlot: Values | null = null;
@@ -78,12 +75,7 @@ export class KernelGeometry implements Geometry<Values> {
     this.unit = unitScale(threshold);
     this.farthest = hasMixedUnits ? Infinity : Math.max(2, threshold / Number.EPSILON);
     this.slot = scratch.reserveF64(size * solutions);
-    this.blank = Array.from({ length: size }, () => NaN);
-    const { countWithin } = this.kernels;
-    this.countWithin =
-      countWithin &&
-      ((model, { pointer, stride, rows }, band) =>
-        countWithin(this.place(model), pointer, stride, rows, band));
+    this.blank = new Array<number>(size).fill(NaN);
   }
 
   solve(data: Columns, rows: Pointer, count: number): readonly Values[] {
@@ -131,7 +123,7 @@ export class KernelGeometry implements Geometry<Values> {
     return this.scratch.reserve(this.kernels.fitWorkBytes(cols, count));
   }
 
-  private place(model: Values): Pointer {
+  protected place(model: Values): Pointer {
     if (model !== this.inSlot) this.scratch.writeNumbers(this.slot, (this.inSlot = model));
     return this.slot;
   }

@@ -9,7 +9,7 @@ import { RIVAL_SEARCH } from "../search/strategy.js";
 import { lengthOf } from "../stats/vectors.js";
 import { gatherRows, readRow, type Columns } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
-import { homographyGeometry } from "./homography.js";
+import { HomographyGeometry } from "./homography.js";
 import type { Values } from "./kernel-geometry.js";
 
 /** In thresholds. A homography's residual has the noise of both images, in two directions. */
@@ -65,7 +65,7 @@ export function offPlaneRivals(
         .best;
     };
 
-    const planes = homographyGeometry({ scratch, cols: 4, threshold, random });
+    const planes = new HomographyGeometry({ scratch, cols: 4, threshold, random });
     const all = new Evidence(scratch, geometry, data);
     const inliers = gatherRows(scratch, data, all.listed, all.list(model, threshold));
     const plane = search(planes, inliers, planeBand, PLANE_SEARCH);

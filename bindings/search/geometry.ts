@@ -2,6 +2,7 @@ import type { Random } from "../data/random.js";
 import type { Columns } from "../wasm/columns.js";
 import type { Pointer } from "../wasm/scratch.js";
 import type { Evidence } from "./evidence.js";
+import type { Skipped } from "./loop.js";
 
 /**
  * What a kind of model knows, over rows in Wasm memory. `H` is its own form of a fitted model: an
@@ -18,6 +19,15 @@ export interface Geometry<H> {
   residuals(model: H, data: Columns, out: Pointer): void;
   /** An upper bound on the rows within `band`, where that is much quicker than their residuals. */
   countWithin?(model: H, data: Columns, band: number): number;
+  /** As `Estimator.skip`, for minimal samples whose models hold under `least` rows of `probe`. */
+  skip?(
+    data: Columns,
+    probe: Columns,
+    band: number,
+    least: number,
+    most: number,
+    random: Random,
+  ): Skipped;
   /** Better models that random samples would miss, because most inliers of this one leave it undetermined. */
   rivals?(rows: Evidence<H>, model: H, band: number, random: Random): H[];
 }

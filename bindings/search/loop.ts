@@ -15,11 +15,19 @@ export interface Candidate<H> extends Score {
   readonly model: H;
 }
 
+export interface Skipped {
+  readonly trials: number;
+  /** Those of them that gave a model. */
+  readonly fitted: number;
+}
+
 export interface Estimator<H> {
   readonly rows: number;
   readonly sampleSize: number;
   /** The acceptable models of a new random sample: none, if that is degenerate. */
   hypothesise(): readonly H[];
+  /** Passes quickly over up to `most` of the next samples, for as long as `score` would give up on them. */
+  skip?(toBeat: number, most: number): Skipped | undefined;
   /** May give up, with null, as soon as the gain is unlikely to pass `toBeat`. */
   score(model: H, toBeat: number): Score | null;
   /** Refits to at most `limit` random rows within `widen` times the model's band. */
@@ -170,16 +178,27 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   let { runnersUp = Infinity } = effort;
   let waiting: Candidate<H> | undefined;
   const warmUp = Math.min(effort.warmUp ?? 0, maxTrials);
-  while (trials < maxTrials && credit() < needed) {
+  const bar = (): number =>
+    best ? Math.min(record, (runnersUp > 0 ? effort.trigger : 1) * best.gain) : 0;
+  for (let earned; trials < maxTrials && (earned = credit()) < needed;) {
+    if (estimator.skip) {
+      // Only up to the next trial that could end the search or its warm-up, or be reported.
+      const most = Math.min(
+        maxTrials - trials,
+        needed - (trials < needed ? trials : earned),
+        trials < warmUp ? warmUp - trials : TRIALS_PER_REPORT - (trials % TRIALS_PER_REPORT),
+      );
+      const skipped = estimator.skip(bar(), most - 1);
+      trials += skipped?.trials ?? 0;
+      fitted += skipped?.fitted ?? 0;
+    }
     if (++trials % TRIALS_PER_REPORT === 0) {
       onProgress?.(trials - 1, Math.min(maxTrials, trials - 1 + needed - fitted));
     }
     const models = estimator.hypothesise();
     if (models.length > 0) fitted++;
     for (const model of models) {
-      const trigger = runnersUp > 0 ? effort.trigger : 1;
-      const toBeat = best ? Math.min(record, trigger * best.gain) : 0;
-      const sample = challenge(estimator, model, toBeat);
+      const sample = challenge(estimator, model, bar());
       if (!sample) continue;
       if (sample.gain > record) record = sample.gain;
       else runnersUp--;

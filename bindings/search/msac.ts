@@ -1,6 +1,7 @@
 import type { Random } from "../data/random.js";
+import { sliceRows } from "../wasm/columns.js";
 import { Evidence } from "./evidence.js";
-import type { Estimator, Score } from "./loop.js";
+import type { Estimator, Score, Skipped } from "./loop.js";
 import { Sampler, subsample } from "./sampling.js";
 
 /** Up to this many rows, scoring them all costs less than shuffling them. */
@@ -50,6 +51,18 @@ export class MsacEstimator<H> implements Estimator<H> {
   hypothesise(): readonly H[] {
     this.trials++;
     return this.sampler.hypothesise();
+  }
+
+  skip(toBeat: number, most: number): Skipped | undefined {
+    const { all, probe, threshold, random } = this;
+    const { geometry, data, weights } = all;
+    if (!geometry.skip || weights || this.sampleSize > geometry.minimalSize) return;
+    const stage = sliceRows(probe.data, 0, Math.min(probe.rows, MAX_UNSHUFFLED_ROWS));
+    const expected = toBeat * stage.rows;
+    const least = probe === all ? expected : expected - ABANDON_SIGMAS * Math.sqrt(expected);
+    const skipped = geometry.skip(data, stage, threshold, least, most, random);
+    this.trials += skipped.trials;
+    return skipped;
   }
 
   score(model: H, toBeat: number): Score | null {

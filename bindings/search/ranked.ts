@@ -60,6 +60,8 @@ class RankedEstimator<H> extends MsacEstimator<H> {
     return this.topSampler.hypothesise(size);
   }
 
+  override skip(): undefined {}
+
   /** Its support is that at which plain samples would be clean as often. */
   override score(model: H, toBeat: number): Score | null {
     const score = super.score(model, toBeat);

@@ -87,7 +87,7 @@ export interface Strategy<H> {
   /** Models to try before any sample, fitted to the rows given. */
   readonly starts?: (probe: Evidence<H>) => H[];
   /** Stands in for the plain loop. */
-  readonly find?: Finder<H>;
+  find?: Finder<H>;
 }
 
 /** The best model, whether or not chance could explain it. */

@@ -10,6 +10,7 @@ import {
   columnPointer,
   gatherRows,
   reserveColumns,
+  sliceColumns,
   type Column,
   type Columns,
 } from "../wasm/columns.js";
@@ -60,11 +61,7 @@ export function oneForEachKeypoint<H>(
 ): Thinned<H> {
   const { scratch, data, listed } = all;
   const cols = data.cols / 2;
-  const image = (first: number): Columns => ({
-    ...data,
-    pointer: columnPointer(data, first),
-    cols,
-  });
+  const image = (first: number): Columns => sliceColumns(data, first, cols);
   const [sources, inFirst] = keepDistinct(scratch, image(0), listed, all.list(model, band));
   const [inliers, inSecond] = keepDistinct(scratch, image(cols), listed, sources);
   const rest = listed + 4 * inliers;

@@ -12,7 +12,7 @@ import { MODEL_CHECKS, pointsTable, prepareModel, type ModelOptions } from "../g
 import { Evidence, NARROWEST_BAND } from "../search/evidence.js";
 import { planSearch, SEARCH_CHECKS, type Search, type SearchOptions } from "../search/options.js";
 import { rankedFinder } from "../search/ranked.js";
-import { columnPointer } from "../wasm/columns.js";
+import { columnPointer, sliceColumns } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
 import { findAtThreshold } from "./consensus.js";
 import { extentOf } from "./extent.js";
@@ -63,7 +63,7 @@ export function ransac<P>(
       quality ? [table, quality] : [table],
       missing,
     );
-    const data = { ...loaded, cols: table.cols };
+    const data = sliceColumns(loaded, 0, table.cols);
     const random = new Random(seed);
     const order = rule === "auto" ? TYPICAL_SHARE * extentOf(data, true).spread || 1 : rule;
     const setting = { scratch, cols: data.cols, threshold: order, random };
@@ -78,11 +78,8 @@ export function ransac<P>(
     const all = new Evidence(scratch, prepared.geometry, data);
     const find =
       quality && rankedFinder<Fitted>(scratch, data, columnPointer(data, data.cols), seed);
-    const job = {
-      prepared: { ...prepared, strategy: { ...prepared.strategy, find } },
-      plan,
-      random,
-    };
+    if (find) prepared.strategy.find = find;
+    const job = { prepared, plan, random };
     const found =
       rule === "auto" ? findWithoutThreshold(all, job) : findAtThreshold(all, rule, job);
 
@@ -91,14 +88,13 @@ export function ransac<P>(
     const { inside, squares } = all.tally(published, threshold);
     const freedom = (inside - minimalSize) * prepared.directions;
     const residuals = { pointer: all.residuals(published), rows: data.rows };
-    return makeResult({
-      kind: "ransac" as const,
-      params: prepared.params(found.model),
-      ...judgeRows(scratch, residuals.pointer, data.rows, threshold, dropped),
+    const fields = { kind: "ransac" as const, params: prepared.params(found.model) };
+    const verdict = judgeRows(scratch, residuals.pointer, data.rows, threshold, dropped);
+    const errors = {
       residuals: readValues(scratch, residuals, dropped),
       scale: freedom > 0 ? threshold * Math.sqrt(squares / freedom) : 0,
-      ...found.search,
-    });
+    };
+    return makeResult(Object.assign(fields, verdict, errors, found.search));
   });
 }
 

@@ -9,7 +9,7 @@ import { MsacEstimator } from "../search/msac.js";
 import { polish } from "../search/search.js";
 import { RIVAL_SEARCH, WIDE_SWEEP } from "../search/strategy.js";
 import { gatherRows } from "../wasm/columns.js";
-import { withScratch } from "../wasm/scratch.js";
+import { withScratch, type Pointer } from "../wasm/scratch.js";
 import { isBlend } from "./blend.js";
 
 /** The noise of a minimal sample spoils most tests. */
@@ -35,29 +35,34 @@ export function rivalsFromOutliers<H>(
     if (farCount < 2 || inliers <= 2 * minimalSize) return [];
 
     const sample = scratch.reserveI32(2 * minimalSize);
-    const fitWith = (farRows: ArrayLike<number>): readonly H[] => {
-      const count = minimalSize - farRows.length;
+    const pick = scratch.reserveI32(1);
+    /** A fit to `some` far rows, whose places in `far` are at `places`, and to random inliers. */
+    const fitWith = (places: Pointer, some: number): readonly H[] => {
+      const count = minimalSize - some;
       const heap = scratch.heapI32;
-      const [from, to] = [listed >>> 2, sample >>> 2];
+      const from = listed >>> 2;
+      const to = sample >>> 2;
       random.shuffle(heap, count, from, inliers);
       for (let i = 0; i < count; i++) heap[to + i] = heap[from + i];
-      for (let i = 0; i < farRows.length; i++)
-        heap[to + count + i] = heap[(far >>> 2) + farRows[i]];
+      for (let i = 0; i < some; i++)
+        heap[to + count + i] = heap[(far >>> 2) + heap[(places >>> 2) + i]];
       return geometry.solve(data, sample, minimalSize);
     };
     const most = (inliers + minimalSize) / 2;
     const holdsMost = (fit: H): boolean =>
       (geometry.countWithin?.(fit, data, band) ?? rows) > most && all.count(fit, band) > most;
-    let tests = 0;
-    while (!fitWith([random.below(farCount)]).some(holdsMost)) {
-      if (++tests === TESTS) return [];
+    for (let tests = 0; ; tests++) {
+      if (tests === TESTS) return [];
+      scratch.heapI32[pick >>> 2] = random.below(farCount);
+      if (fitWith(pick, 1).some(holdsMost)) break;
     }
 
     const pairs: Geometry<H> = {
       minimalSize: 2,
-      solve: (_, pair) => fitWith(scratch.i32(pair, 2)),
+      solve: (_, pair) => fitWith(pair, 2),
       refit: () => null,
       residuals: (fit, some, out) => geometry.residuals(fit, some, out),
+      countWithin: geometry.countWithin?.bind(geometry),
     };
     const others = new Evidence(scratch, pairs, gatherRows(scratch, data, far, farCount));
     const { best } = findConsensus(new MsacEstimator(others, band, 2, random), {

@@ -30,6 +30,11 @@ export function sliceRows(data: Columns, start: number, rows: number): Columns {
   return { pointer: data.pointer + start * 8, stride: data.stride, rows, cols: data.cols };
 }
 
+/** Columns `first` to `first + cols`, not copied. */
+export function sliceColumns(data: Columns, first: number, cols: number): Columns {
+  return { pointer: columnPointer(data, first), stride: data.stride, rows: data.rows, cols };
+}
+
 /** A new matrix of the rows that the 32-bit indices at `rows` list. */
 export function gatherRows(scratch: Scratch, data: Columns, rows: Pointer, count: number): Columns {
   const copy = reserveColumns(scratch, count, data.cols);

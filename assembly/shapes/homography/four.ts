@@ -29,9 +29,9 @@ function largest(a: v128, b: v128, c: v128): v128 {
   return f64x2.pmax(f64x2.abs(a), f64x2.pmax(f64x2.abs(b), f64x2.abs(c)));
 }
 
-/** Whether a triangle is flipped between the images. */
-function flips(area: v128): i32 {
-  return i32(first(area) * second(area) < 0.0);
+/** One bit for each of two triangles: whether it is flipped between the images. */
+function flips(a: v128, b: v128): i32 {
+  return i64x2.bitmask(v128.xor(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3)));
 }
 
 /**
@@ -69,7 +69,7 @@ export function solveFour(
 
   // Two views of a plane flip all of its triangles or none (Chum, Werner and Matas, 2004). Most
   // samples with a wrong match end here.
-  if ((flips(ab) + flips(bc) + flips(ca) + flips(abc)) & 3) return false;
+  if (popcnt(flips(ab, bc) | (flips(ca, abc) << 2)) & 3) return false;
   const least = f64x2.min(
     f64x2.min(f64x2.abs(ab), f64x2.abs(bc)),
     f64x2.min(f64x2.abs(ca), f64x2.abs(abc)),

@@ -69,13 +69,15 @@ export function stepHomography(
     raa = zero, rab = zero, rbb = zero,
     ea = zero, eb = zero, ec = zero, fa = zero, fb = zero, fc = zero, ga = zero, gb = zero,
     squares = zero;
-  for (let i = 0; i < count; i += 2) {
+  const one = f64x2.splat(1.0);
+  let i = 0;
+  do {
     const x = getPair(copy, i);
     const y = getPair(copy, length + i);
     const seenU = getPair(copy, 2 * length + i);
     const seenV = getPair(copy, 3 * length + i);
-    const w = mulAdd(getSplat(matrix, 6), x, mulAdd(getSplat(matrix, 7), y, f64x2.splat(1.0)));
-    const c = f64x2.div(presence(i, count), w);
+    const w = mulAdd(getSplat(matrix, 6), x, mulAdd(getSplat(matrix, 7), y, one));
+    const c = f64x2.div(i + 1 < count ? one : presence(i, count), w);
     const a = f64x2.mul(x, c);
     const b = f64x2.mul(y, c);
     let u = applyRow(matrix, 0, a, b, c);
@@ -121,7 +123,7 @@ export function stepHomography(
     ga = mulAdd(g, a, ga);
     gb = mulAdd(g, b, gb);
     squares = mulAdd(e, e, mulAdd(f, f, squares));
-  }
+  } while ((i += 2) < count);
 
   // The last two unknowns are solved for with their signs flipped.
   for (let k = 0; k < EQUATION_VALUES; k += 2) setPair(equations, k, zero);
