@@ -32,6 +32,17 @@ export function setPair(array: usize, index: i32, pair: v128): void {
   v128.store(array + ((<usize>index) << 3), pair);
 }
 
+export function setQuartet(array: usize, index: i32, low: v128, high: v128): void {
+  v128.store(array + ((<usize>index) << 3), low);
+  v128.store(array + ((<usize>index) << 3), high, 16);
+}
+
+/** The values at the two indices that start `offset` bytes into a list. */
+export function gatherPair(array: usize, list: usize, offset: usize): v128 {
+  const low = v128.load64_zero(f64Address(array, load<i32>(list + offset)));
+  return v128.load64_lane(f64Address(array, load<i32>(list + offset, 4)), low, 1);
+}
+
 /** Value `index` in both lanes. */
 export function getSplat(array: usize, index: i32): v128 {
   return v128.load64_splat(array + ((<usize>index) << 3));

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { Worker } from "node:worker_threads";
-import { median } from "inlier";
 import { createPool } from "inlier/pool";
 import { buildChild } from "./support/child.js";
 import { markdownTable } from "./support/table.js";
 import { POOL_WORK } from "./workloads/pool.js";
 
-const ROUNDS = 7;
+/** Each side keeps its quietest, as a shared host lends its cores to others. */
+const ROUNDS = 9;
 const threads = availableParallelism();
 const pool = createPool({ threads });
 const script = `./${buildChild("plain-thread")}`;
@@ -42,7 +42,7 @@ for (const [name, prepare] of Object.entries(POOL_WORK)) {
     for (const [side, work] of sides.entries()) times[side].push(await time(work));
   }
   await Promise.all(workers.map((worker) => worker.terminate()));
-  const [one, pooled, plain] = times.map((own) => median(own));
+  const [one, pooled, plain] = times.map((own) => Math.min(...own));
   rows.push({
     Work: title,
     "1 thread, ms": one.toFixed(0),

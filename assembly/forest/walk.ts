@@ -1,6 +1,52 @@
-import { columnAt, getF64, getI32, getPair, getSplat, setF64, setI32, setPair } from "../memory";
+import {
+  columnAt,
+  f64Address,
+  getF64,
+  getI32,
+  getPair,
+  getSplat,
+  setF64,
+  setI32,
+  setPair,
+} from "../memory";
 import { mulAdd } from "../vectors";
-import { NODE_BYTES, slotOf, stepOf, valueOf } from "./node";
+import { NODE_BYTES, slotOf, valueOf } from "./node";
+
+/** The row's values in the columns that two nodes split. */
+function valuesFor(a: usize, b: usize, slots: usize): v128 {
+  const first = v128.load64_zero(f64Address(slots, slotOf(a)));
+  return v128.load64_lane(f64Address(slots, slotOf(b)), first, 1);
+}
+
+/** Moves four cursors down a level. */
+function advance(cursors: usize, slots: usize, nodeBytes: v128): void {
+  const a = load<usize>(cursors);
+  const b = load<usize>(cursors, 4);
+  const c = load<usize>(cursors, 8);
+  const d = load<usize>(cursors, 12);
+  const nodeA = v128.load(a),
+    nodeB = v128.load(b),
+    nodeC = v128.load(c),
+    nodeD = v128.load(d);
+  const low = f64x2.gt(
+    inline.always(valuesFor(a, b, slots)),
+    v128.shuffle<f64>(nodeA, nodeB, 0, 2),
+  );
+  const high = f64x2.gt(
+    inline.always(valuesFor(c, d, slots)),
+    v128.shuffle<f64>(nodeC, nodeD, 0, 2),
+  );
+  const sides = v128.and(v128.shuffle<i32>(low, high, 0, 2, 4, 6), nodeBytes);
+  const steps = v128.shuffle<i32>(
+    v128.shuffle<f64>(nodeA, nodeB, 1, 3),
+    v128.shuffle<f64>(nodeC, nodeD, 1, 3),
+    0,
+    2,
+    4,
+    6,
+  );
+  v128.store(cursors, i32x4.add(i32x4.add(v128.load(cursors), steps), sides));
+}
 
 /**
  * Each row's path lengths, summed over the trees. All trees advance one level at a time without a
@@ -21,16 +67,19 @@ export function walkForest(
 ): void {
   // A leaf compares with slot 0, never passes, and so stays where it is.
   setF64(slots, 0, -Infinity);
+  const bytes = <usize>(4 * trees);
+  const nodeBytes = i32x4.splat(<i32>NODE_BYTES);
   for (let row = 0; row < count; row++) {
     for (let c = 0; c < cols; c++) setF64(slots, c + 1, getF64(columnAt(data, stride, c), row));
-    for (let t = 0; t < trees; t++)
-      setI32(cursors, t, <i32>(nodes + <usize>getI32(roots, t) * NODE_BYTES));
+    for (let at: usize = 0; at < bytes; at += 16) {
+      const starts = i32x4.mul(v128.load(roots + at), nodeBytes);
+      v128.store(cursors + at, i32x4.add(i32x4.splat(<i32>nodes), starts));
+    }
+    for (let t = trees; t & 3; t++) setI32(cursors, t, <i32>nodes);
     for (let level = 0; level < depth; level++) {
-      for (let t = 0; t < trees; t++) {
-        const node = <usize>getI32(cursors, t);
-        const side = usize(getF64(slots, slotOf(node)) > valueOf(node));
-        setI32(cursors, t, <i32>(node + stepOf(node) + side * NODE_BYTES));
-      }
+      let at = cursors;
+      do inline.always(advance(at, slots, nodeBytes));
+      while ((at += 16) < cursors + bytes);
     }
     let sum = 0.0;
     for (let t = 0; t < trees; t++) sum += valueOf(<usize>getI32(cursors, t));

@@ -1,5 +1,5 @@
 import { unitScale } from "../scalars";
-import { columnAt, f64Address, getF64, getI32, getPair, setF64, setPair } from "../memory";
+import { columnAt, f64Address, gatherPair, getF64, getI32, setF64, setQuartet } from "../memory";
 import { medianOfThree } from "../core/select";
 import { foldTile } from "./householder";
 import { Qr } from "./workspace";
@@ -27,20 +27,30 @@ function gatherColumn(qr: Qr, c: i32, source: usize, rows: usize, count: i32): f
   const rootWeights = qr.rootWeights;
   const origin = getF64(qr.origins, c);
   const origins = f64x2.splat(origin);
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
   let peaks = f64x2.splat(0.0);
   let i = 0;
-  for (; i + 2 <= count; i += 2) {
-    const low = v128.load64_zero(f64Address(source, getI32(rows, i)));
-    const pair = v128.load64_lane(f64Address(source, getI32(rows, i + 1)), low, 1);
-    const value = f64x2.mul(f64x2.sub(pair, origins), getPair(rootWeights, i));
-    peaks = f64x2.pmax(peaks, f64x2.abs(value));
-    setPair(target, i, value);
+  for (; i + 4 <= count; i += 4) {
+    const four = rows + <usize>(4 * i);
+    const weights = f64Address(rootWeights, i);
+    const low = f64x2.mul(
+      f64x2.sub(inline.always(gatherPair(source, four, 0)), origins),
+      v128.load(weights),
+    );
+    const high = f64x2.mul(
+      f64x2.sub(inline.always(gatherPair(source, four, 8)), origins),
+      v128.load(weights, 16),
+    );
+    peaks = f64x2.pmax(peaks, f64x2.pmax(v128.and(low, magnitude), v128.and(high, magnitude)));
+    setQuartet(target, i, low, high);
   }
-  const peak = max(f64x2.extract_lane(peaks, 0), f64x2.extract_lane(peaks, 1));
-  if (i == count) return peak;
-  const last = (getF64(source, getI32(rows, i)) - origin) * getF64(rootWeights, i);
-  setF64(target, i, last);
-  return max(peak, abs(last));
+  let peak = max(f64x2.extract_lane(peaks, 0), f64x2.extract_lane(peaks, 1));
+  for (; i < count; i++) {
+    const value = (getF64(source, getI32(rows, i)) - origin) * getF64(rootWeights, i);
+    setF64(target, i, value);
+    peak = max(peak, abs(value));
+  }
+  return peak;
 }
 
 /** Scales a column of the tile, and first that of the triangle if the scale has to change. */
@@ -71,15 +81,13 @@ function fillTile(
   count: i32,
 ): void {
   const rootWeights = qr.rootWeights;
+  const ones = f64x2.splat(1.0);
   if (weights) {
     for (let i = 0; i < count; i++) setF64(rootWeights, i, sqrt(getF64(weights, getI32(rows, i))));
   } else {
-    for (let i = 0; i < count; i += 2) setPair(rootWeights, i, f64x2.splat(1.0));
+    for (let i = 0; i < count; i += 4) setQuartet(rootWeights, i, ones, ones);
   }
-  if (qr.firstFeature) {
-    const ones = qr.tile;
-    for (let i = 0; i < count; i += 2) setPair(ones, i, getPair(rootWeights, i));
-  }
+  if (qr.firstFeature) memory.copy(qr.tile, rootWeights, <usize>(8 * count));
   for (let c = qr.firstFeature; c < qr.width; c++) {
     const source = columnAt(data, stride, c - qr.firstFeature);
     keepInRange(qr, c, gatherColumn(qr, c, source, rows, count), count);

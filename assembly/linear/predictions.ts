@@ -18,15 +18,16 @@ function evaluate(
   asResiduals: bool,
 ): void {
   const level = getSplat(model, 0);
+  const last = f64Address(model, cols);
   for (let row = 0; row < count; row += 8) {
     let a = f64x2.splat(0.0);
     let b = a;
     let c = a;
     let d = a;
     let from = f64Address(data, row);
-    for (let j = 1; j <= cols; j++, from += stride) {
-      const coefficient = getSplat(model, j);
-      const origin = getSplat(model, cols + j);
+    for (let at = model; at < last; at += 8, from += stride) {
+      const coefficient = v128.load64_splat(at, 8);
+      const origin = v128.load64_splat(f64Address(at, cols), 8);
       a = addTerm(a, v128.load(from), origin, coefficient);
       b = addTerm(b, v128.load(from, 16), origin, coefficient);
       c = addTerm(c, v128.load(from, 32), origin, coefficient);

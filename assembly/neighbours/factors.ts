@@ -11,7 +11,7 @@ import { measurePoints, pointAt, Search, TILE_STEP } from "./search";
 const SMALL_PRODUCT = 1e-30;
 
 /** The values of a list's points `i` and `i + 1`, or of its last point twice. */
-function gatherPair(values: usize, list: usize, i: i32, length: i32): v128 {
+function listedPair(values: usize, list: usize, i: i32, length: i32): v128 {
   const first = v128.load64_zero(f64Address(values, getI32(list, LIST_HEADER + i)));
   const second = getI32(list, LIST_HEADER + i + i32(i + 1 < length));
   return v128.load64_lane(f64Address(values, second), first, 1);
@@ -33,7 +33,7 @@ function weightedMean(search: Search, list: usize, values: usize): f64 {
     const points = v128.load64_zero(list + <usize>(4 * i), 4 * LIST_HEADER);
     const isOwn = i64x2.extend_low_i32x4_s(i32x4.eq(points, own));
     let weight = f64x2.sub(
-      inline.always(gatherPair(weights, list, i, length)),
+      inline.always(listedPair(weights, list, i, length)),
       v128.and(isOwn, one),
     );
     let terms = f64x2.mul(weight, getPair(values, i));
@@ -83,7 +83,7 @@ export function meanReaches(
     let logProduct = 0.0;
     for (let i = 0; i < length; i += 2) {
       const distances = f64x2.sqrt(getPair(reaches, i));
-      const theirs = inline.always(gatherPair(pointRadii, list, i, length));
+      const theirs = inline.always(listedPair(pointRadii, list, i, length));
       setPair(reaches, i, f64x2.pmax(theirs, distances));
       const isOwn = f64x2.eq(distances, f64x2.splat(0.0));
       products = f64x2.mul(products, mulAdd(distances, inverse, v128.and(isOwn, one)));
@@ -113,7 +113,7 @@ export function outlierFactors(
   for (let q = 0; q < count; q++, list = nextList(list)) {
     const reach = getF64(reaches, q);
     for (let i = 0, length = getI32(list, 0); i < length; i += 2) {
-      const theirs = inline.always(gatherPair(pointReaches, list, i, length));
+      const theirs = inline.always(listedPair(pointReaches, list, i, length));
       setPair(densities, i, f64x2.div(f64x2.splat(1.0), theirs));
     }
     setF64(out, q, min(reach * weightedMean(search, list, densities), f64.MAX_VALUE));

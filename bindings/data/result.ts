@@ -1,7 +1,7 @@
 import type { ModelState } from "./method.js";
 
 /** The key under which a fitted model keeps what scoring needs, out of its users' reach. */
-export const STATE = Symbol("inlier.state");
+const STATE = Symbol("inlier.state");
 
 /** JSON would write a typed array as an object keyed by index. */
 function withPlainArrays(value: unknown): unknown {
@@ -18,20 +18,18 @@ function toJSON(this: object): unknown {
 }
 
 /**
- * Freezes `fields` into a result. `hidden` holds its methods and its STATE. They are not
- * enumerable, so the result clones, spreads and prints as plain data.
+ * Freezes `fields` into a result, with the `methods` and `state` of a model. Those are not enumerable,
+ * so the result clones, spreads and prints as plain data.
  */
-export function makeResult<Fields extends object, Hidden extends object = object>(
+export function makeResult<Fields extends object, Methods extends object = object>(
   fields: Fields,
-  hidden?: Hidden,
-): Readonly<Fields & Hidden> {
-  if (hidden) {
-    for (const key of Reflect.ownKeys(hidden)) {
-      Object.defineProperty(fields, key, { value: hidden[key as keyof Hidden] });
-    }
-  }
+  methods?: Methods,
+  state?: ModelState,
+): Readonly<Fields & Methods> {
+  for (const key in methods) Object.defineProperty(fields, key, { value: methods[key] });
+  if (state) Object.defineProperty(fields, STATE, { value: state });
   Object.defineProperty(fields, "toJSON", { value: toJSON });
-  return Object.freeze(fields as Fields & Hidden);
+  return Object.freeze(fields as Fields & Methods);
 }
 
 /** The state of a model. A copy of one, like any other value, has none. */

@@ -4,7 +4,7 @@ import type { Detection } from "../data/detection.js";
 import { streamColumns } from "../data/load.js";
 import type { ModelState } from "../data/method.js";
 import { checkOptions, STREAM_CHECKS } from "../data/options.js";
-import { makeResult, STATE } from "../data/result.js";
+import { makeResult } from "../data/result.js";
 import { judgeRows, mapRows, restoreIndices, restoreRows } from "../data/rows.js";
 import { matchingTable } from "../data/table.js";
 import type { DataOptions, Matrix, ProgressOptions, RowMethod, Vector } from "../data/types.js";
@@ -95,8 +95,7 @@ export function makeScorer<Kind extends string, Details extends object>(
   const { prepare, blame } = scoring;
 
   const fields = Object.assign({ kind, threshold }, names && { names: [...names] }, details);
-  return makeResult(fields, {
-    [STATE]: state,
+  const methods = {
     score(X: Matrix, options?: unknown) {
       const checked = checkOptions(options, STREAM_CHECKS);
       const table = matchingTable(X, state);
@@ -120,5 +119,6 @@ export function makeScorer<Kind extends string, Details extends object>(
         return values ? asShares(blame(values)) : new Array<number>(cols).fill(NaN);
       },
     }),
-  }) as Scorer<Kind> & Details;
+  };
+  return makeResult(fields, methods, state) as Scorer<Kind> & Details;
 }

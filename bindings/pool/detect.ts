@@ -5,7 +5,6 @@ import {
   DATA_CHECKS,
   formOf,
   InputError,
-  judgeEach,
   makeResult,
   matchingTable,
   methodOf,
@@ -96,20 +95,28 @@ export async function runDetect(
   const fewest = formOf(kind).rowsPerTask ?? MIN_PART_ROWS;
   const size = Math.max(Math.ceil(source.rows / (PARTS_PER_THREAD * threads)), fewest);
   const scores = new Float64Array(source.rows);
+  const inlierMask = new Uint8Array(source.rows);
 
-  const parts: Promise<void>[] = [];
+  const parts: Promise<Pick<Detection, "outliers" | "dropped">>[] = [];
   for (let start = 0; start < source.rows; start += size) {
     const [rows, buffers] = source.part(start, Math.min(size, source.rows - start));
     const part = submit({ model, rows, options }, buffers).then((output) => {
       const outcome = readOutcome(new TapeReader(output));
       if (outcome.status === "rejected") throw renumbered(outcome.reason, start);
-      scores.set((outcome.value as Pick<Detection, "scores">).scores, start);
+      const own = outcome.value as Detection;
+      scores.set(own.scores, start);
+      inlierMask.set(own.inlierMask, start);
+      const moved = (rows: number[]): number[] => rows.map((row) => start + row);
+      return { outliers: moved(own.outliers), dropped: moved(own.dropped) };
     });
     // Once one part has failed, nothing waits for the others.
     part.catch(() => {});
     parts.push(part);
   }
   // In order, so that the error is that of the first bad row.
-  for (const part of parts) await part;
-  return makeResult({ kind, ...judgeEach(scores, threshold) });
+  const lists = [];
+  for (const part of parts) lists.push(await part);
+  const outliers = ([] as number[]).concat(...lists.map((list) => list.outliers));
+  const dropped = ([] as number[]).concat(...lists.map((list) => list.dropped));
+  return makeResult({ kind, inlierMask, outliers, dropped, threshold, scores });
 }

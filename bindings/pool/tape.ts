@@ -6,10 +6,14 @@ export interface Recording {
   readonly pages: Float64Array<ArrayBuffer>[];
   /** Strings, lists of keys and all else that is not made of numbers, each once. */
   readonly literals: unknown[];
+  /** Those of the large arrays among the literals, which move too. */
+  readonly moved: ArrayBuffer[];
 }
 
 const FIRST_PAGE_VALUES = 512;
 const LAST_PAGE_VALUES = 131_072;
+/** From this size, moving an array takes less time than copying it to a page and back. */
+const MOVED_BYTES = 32_768;
 const NO_PAGE = new Float64Array(0);
 const NO_BYTES = new Uint8Array(0);
 
@@ -31,10 +35,12 @@ function allNumbers(items: unknown[]): items is number[] {
   return true;
 }
 
-export const buffersOf = ({ pages }: Recording): ArrayBuffer[] => pages.map((page) => page.buffer);
+export function buffersOf({ pages, moved }: Recording): ArrayBuffer[] {
+  return [...pages.map((page) => page.buffer), ...moved];
+}
 
 export class TapeWriter {
-  readonly recording: Recording = { pages: [], literals: [] };
+  readonly recording: Recording = { pages: [], literals: [], moved: [] };
   page = NO_PAGE;
   #pageBytes = NO_BYTES;
   #at = 0;
@@ -79,7 +85,10 @@ export class TapeWriter {
     }
   }
 
-  /** Writes plain data: primitives, dates, arrays, plain objects and the typed arrays that results have. */
+  /**
+   * Writes plain data: primitives, dates, arrays, plain objects and the typed arrays that results have.
+   * Those are given away: posting the tape detaches the large ones.
+   */
   value(value: unknown): void {
     if (typeof value === "number") this.#head(Tag.Number, value);
     else if (value === undefined) this.#head(Tag.Undefined, 0);
@@ -87,17 +96,23 @@ export class TapeWriter {
     else if (Array.isArray(value)) this.#list(value);
     else if (value instanceof Date) this.#head(Tag.Date, value.getTime());
     else if (!ArrayBuffer.isView(value)) this.#record(value as Record<string, unknown>);
-    else if (value instanceof Uint8Array) this.#bytes(Tag.Bytes, value);
-    else {
-      const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-      this.#bytes(value instanceof Int32Array ? Tag.Int32s : Tag.Float64s, bytes);
-    }
+    else this.#typedArray(value);
   }
 
-  #bytes(tag: Tag, bytes: Uint8Array): void {
-    this.#head(tag, bytes.length);
-    const at = this.reserve(Math.ceil(bytes.length / 8));
-    this.#pageBytes.set(bytes, 8 * at);
+  #typedArray(array: ArrayBufferView): void {
+    const { buffer, byteOffset, byteLength } = array;
+    if (byteLength >= MOVED_BYTES && byteLength === buffer.byteLength) {
+      const { moved } = this.recording;
+      if (!moved.includes(buffer as ArrayBuffer)) moved.push(buffer as ArrayBuffer);
+      return this.#head(Tag.Literal, this.#indexOf(array));
+    }
+    const isBytes = array instanceof Uint8Array;
+    this.#head(
+      isBytes ? Tag.Bytes : array instanceof Int32Array ? Tag.Int32s : Tag.Float64s,
+      byteLength,
+    );
+    const at = this.reserve(Math.ceil(byteLength / 8));
+    this.#pageBytes.set(isBytes ? array : new Uint8Array(buffer, byteOffset, byteLength), 8 * at);
   }
 
   #record(record: Record<string, unknown>): void {

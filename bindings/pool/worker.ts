@@ -53,16 +53,16 @@ export interface Reply {
 /** Kept from one task to the next, with whatever it has prepared for scoring. */
 let lastModel: { id: number; scorer: Scorer } | undefined;
 
-function score({ model: { id, state }, rows, options }: DetectTask): object {
+function detect({ model: { id, state }, rows, options }: DetectTask): object {
   if (lastModel?.id !== id)
     lastModel = { id, scorer: formOf(state.kind).revive(state, {}) as Scorer };
-  return { scores: lastModel.scorer.score(rows as Matrix, options) };
+  return lastModel.scorer.detect(rows as Matrix, options);
 }
 
 export default function run({ task, lent }: Request): unknown {
   const output = new TapeWriter();
   if ("model" in task) {
-    writeOutcome(output, () => score(task));
+    writeOutcome(output, () => detect(task));
   } else {
     const input = new TapeReader(task.input);
     const method = methodOf(task.kind);

@@ -2,7 +2,7 @@ import { checkRow } from "../data/cells.js";
 import { judgeEach, type Detection } from "../data/detection.js";
 import type { ModelState } from "../data/method.js";
 import { checkOptions, STREAM_CHECKS } from "../data/options.js";
-import { makeResult, STATE } from "../data/result.js";
+import { makeResult } from "../data/result.js";
 import { mapRows } from "../data/rows.js";
 import { matchingTable, vectorTable } from "../data/table.js";
 import type { DataOptions, Matrix, ProgressOptions, RowMethod, Vector } from "../data/types.js";
@@ -108,7 +108,6 @@ export function makeLinearFit<Kind extends LinearKind, Details extends object>(
   }
   const fields = { kind, coefficients: model.slice(1, 1 + cols), intercept };
   const hidden = {
-    [STATE]: state,
     predict: (X: Matrix, options?: unknown) => predict(state, X, options),
     predictOne: (row: Vector, options?: unknown) => {
       const values = checkRow(row, state, options);
@@ -120,6 +119,7 @@ export function makeLinearFit<Kind extends LinearKind, Details extends object>(
   return makeResult(
     Object.assign(fields, names && { names: [...names] }, details),
     Object.assign(hidden, methods),
+    state,
   ) as LinearFit<Kind> & Details;
 }
 

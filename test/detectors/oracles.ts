@@ -1,5 +1,5 @@
 // The detectors' definitions, written as plainly as possible.
-import { STATE } from "../../bindings/data/result.js";
+import { stateOf } from "../../bindings/data/result.js";
 import { range, sum } from "../support/generate.js";
 
 export const ascending = (values) => [...values].sort((a, b) => a - b);
@@ -49,7 +49,7 @@ export const averagePath = (n) => 2 * sum(range(n - 1, (i) => 1 / (i + 1))) - (2
 
 /** A fitted forest's trees, as linked nodes. */
 export function plainTrees(model) {
-  const { trees, columns, values } = model[STATE].trees;
+  const { trees, columns, values } = stateOf(model).trees;
   let next = 0;
   return range(trees, () => {
     const queue = [{ depth: 0 }];

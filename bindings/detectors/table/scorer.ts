@@ -8,7 +8,7 @@ import {
   STREAM_CHECKS,
   wholeNumber,
 } from "../../data/options.js";
-import { makeResult, STATE } from "../../data/result.js";
+import { makeResult } from "../../data/result.js";
 import type { DataOptions, OnProgress, ProgressOptions } from "../../data/types.js";
 import { countLeading } from "../../stats/bisect.js";
 import { readRow, reserveColumns } from "../../wasm/columns.js";
@@ -137,8 +137,7 @@ export function makeTableScorer<Details extends object>(
     { skipped },
     details,
   );
-  return makeResult(fields, {
-    [STATE]: state,
+  const methods = {
     score: (table: Table, options?: unknown) => score(state, table, options),
     detect: (table: Table, options?: unknown) =>
       makeResult({ kind, ...judgeEach(score(state, table, options), threshold) }),
@@ -146,5 +145,6 @@ export function makeTableScorer<Details extends object>(
       scoreRows(state, encoderOf(state, row, options), 1)[0],
     explain: (row: unknown, options?: unknown) => explain(state, encoderOf(state, row, options)),
     reasons: (row: unknown, options?: unknown) => reasons(state, row, options),
-  }) as TableScorer & Details;
+  };
+  return makeResult(fields, methods, state) as TableScorer & Details;
 }

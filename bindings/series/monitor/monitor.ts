@@ -1,7 +1,7 @@
 import { checkSaved, f64, i32, POSITIVE } from "../../data/bytes.js";
 import type { ModelState, SavedMethod } from "../../data/method.js";
 import { checkOptions, positiveNumber, reject, type Check } from "../../data/options.js";
-import { makeResult, STATE } from "../../data/result.js";
+import { makeResult } from "../../data/result.js";
 import { InputError } from "../../errors.js";
 import { checkDirection, DIRECTIONS, type Direction } from "../direction.js";
 import { LATEST_TIME, TIME_FORMS, type Time } from "../timeline.js";
@@ -113,10 +113,7 @@ function stateFrom(settings: Settings, make: TakeCells): MonitorState {
 function revive(state: MonitorState): Monitor {
   let taken = 0;
   const push = assemble(state.settings, () => state.cells[taken++]);
-  return makeResult(
-    { kind: state.kind, threshold: state.settings.threshold },
-    { push, [STATE]: state },
-  );
+  return makeResult({ kind: state.kind, threshold: state.settings.threshold }, { push }, state);
 }
 
 /** A monitor for one live metric. It sees each point once, and its memory is bounded. */
