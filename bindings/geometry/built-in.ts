@@ -33,6 +33,8 @@ export interface ModelSpec<P, Name extends string = string> {
   readonly hasSeveralSolutions?: boolean;
   readonly effort?: Effort;
   minimalSize(cols: number): number;
+  /** Throws if a search of so many rows would take too long. */
+  checkWork?(rows: number, cols: number): void;
   geometry(setting: Setting): Geometry<Values> & { starts?(rows: Evidence<Values>): Values[] };
   toParams(values: Values): P;
   fromParams(params: P): Values;

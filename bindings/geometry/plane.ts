@@ -2,6 +2,7 @@ import { dot } from "../stats/vectors.js";
 import { PLANE } from "../wasm/generated/plane.js";
 import { builtIn } from "./built-in.js";
 import { KernelGeometry } from "./kernel-geometry.js";
+import { checkRobustWork } from "./linear/work.js";
 
 /** normal · p + offset = 0. */
 export interface Plane {
@@ -12,6 +13,8 @@ export interface Plane {
 
 /** A sample costs the cube of the columns. */
 const MAX_PLANE_COLUMNS = 256;
+/** Its refits pass over the rows once for each column. */
+const SLOWNESS = 4;
 
 /** A plane in three columns, or a hyperplane in more, with perpendicular distances. */
 export const planeModel = builtIn<Plane, "plane">({
@@ -21,6 +24,7 @@ export const planeModel = builtIn<Plane, "plane">({
   layout: "x, y, z; lineModel takes two",
   command: { title: "Planes", axes: [["x", "y", "z"]] },
   minimalSize: (cols) => cols,
+  checkWork: (rows, cols) => checkRobustWork(rows, cols, SLOWNESS),
   geometry: (setting) =>
     new KernelGeometry(setting, PLANE, { minimalSize: setting.cols, size: setting.cols + 1 }),
   toParams: (values) => ({

@@ -36,6 +36,7 @@ export function pointsTable<P>(points: unknown, model: Model<P>): NumericTable {
   const table = pointTable(points, "points");
   const found = findSpec(model);
   if (found) checkColumns(found.spec, table.cols);
+  found?.spec.checkWork?.(table.rows, table.cols);
   return table;
 }
 

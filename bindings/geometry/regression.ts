@@ -6,6 +6,7 @@ import { builtIn } from "./built-in.js";
 import { huberStarts } from "./linear/huber.js";
 import { LinearGeometry } from "./linear/linear-geometry.js";
 import { interceptOf } from "./linear/linear-model.js";
+import { checkRobustWork } from "./linear/work.js";
 
 export interface Regression {
   readonly coefficients: number[];
@@ -31,6 +32,7 @@ export const regressionModel = builtIn<Regression, "regression">({
   layout: "those of X, then y",
   rows: "records",
   minimalSize: (cols) => cols,
+  checkWork: checkRobustWork,
   geometry({ scratch, cols, random }) {
     const linear = new LinearGeometry(scratch, cols - 1, true, random);
     return {

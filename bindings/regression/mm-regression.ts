@@ -6,6 +6,7 @@ import type { Matrix, SeedOptions, Vector, Verdict } from "../data/types.js";
 import type { Context, LinearEvidence } from "../geometry/linear/context.js";
 import { rescueCategories } from "../geometry/linear/huber.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
+import { checkRobustWork } from "../geometry/linear/work.js";
 import { converge, gainsUnder } from "../search/converge.js";
 import { Evidence } from "../search/evidence.js";
 import type { Effort } from "../search/loop.js";
@@ -48,6 +49,7 @@ const REFINED_ROWS = 8192;
 const S_TOLERANCE_PER_ROW = 1e-8;
 const M_TOLERANCE_PER_ROW = 1e-12;
 const MAX_ROUNDS = 200;
+const SLOWNESS = 3;
 
 /** The same rows, with weights that no exact fit through a few heavy ones can hold half of. */
 function withCappedWeights({ all, linear }: Context): LinearEvidence {
@@ -103,6 +105,7 @@ function fitM(context: Context, start: LinearModel, cut: number): LinearModel {
 export function mmRegression(X: Matrix, y: Vector, options?: MmOptions): MmFit {
   const checked = checkOptions(options, CHECKS);
   const tables = regressionTables(X, y, checked.weights);
+  checkRobustWork(tables[0].rows, tables[0].cols + 1, SLOWNESS);
   return withScratch((scratch) => {
     const problem = loadProblem(scratch, tables, checked);
     const { cols, names, unknowns, data } = problem;

@@ -5,6 +5,7 @@ import { matrixTable, vectorTable, type NumericTable, type Schema } from "../dat
 import type { DataOptions, Missing, ProgressOptions, Vector } from "../data/types.js";
 import { InputError } from "../errors.js";
 import { LeastSquares } from "../geometry/linear/least-squares.js";
+import { checkRobustWork } from "../geometry/linear/work.js";
 import { columnPointer, gatherRows, listAllRows, type Columns } from "../wasm/columns.js";
 import { unitScale } from "../wasm/math.js";
 import type { Pointer, Scratch } from "../wasm/scratch.js";
@@ -100,6 +101,7 @@ export function loadProblem(
   const { cols, names, rows } = tables[0];
   const unknowns = cols + Number(fitIntercept);
   checkEnoughRows(rows, unknowns, rows);
+  checkRobustWork(rows, unknowns);
   const { data: judged, dropped } = loadColumns(scratch, tables, missing);
   let data = judged;
   if (weights) {

@@ -26,6 +26,7 @@ export const MAX_SAMPLE_SIZE = 10_000;
 export const DEFAULT_CONFIDENCE = 0.999;
 const DEFAULT_TRIALS = 100_000;
 const DEFAULT_PATIENCE = 200;
+const FEWEST_TRIALS = 8;
 /** Past this many rows, a sample is hardly ever clean, and its fit costs about their cube. */
 const LARGE_SAMPLE = 30;
 
@@ -72,7 +73,7 @@ export function planSearch(
   const patience = maxTrials === undefined ? DEFAULT_PATIENCE : undefined;
   return {
     confidence,
-    maxTrials: maxTrials ?? Math.max(DEFAULT_PATIENCE, affordable(DEFAULT_TRIALS, minimalSize)),
+    maxTrials: maxTrials ?? Math.max(FEWEST_TRIALS, affordable(DEFAULT_TRIALS, minimalSize)),
     sampleSize,
     patience,
     onProgress,

@@ -6,6 +6,7 @@ import { Evidence } from "../search/evidence.js";
 import type { Geometry } from "../search/geometry.js";
 import { findConsensus } from "../search/loop.js";
 import { MsacEstimator } from "../search/msac.js";
+import { affordable } from "../search/options.js";
 import { polish } from "../search/search.js";
 import { RIVAL_SEARCH, WIDE_SWEEP } from "../search/strategy.js";
 import { gatherRows } from "../wasm/columns.js";
@@ -67,7 +68,7 @@ export function rivalsFromOutliers<H>(
     const others = new Evidence(scratch, pairs, gatherRows(scratch, data, far, farCount));
     const { best } = findConsensus(new MsacEstimator(others, band, 2, random), {
       ...RIVAL_SEARCH,
-      maxTrials: Math.min(RIVAL_SEARCH.maxTrials, farCount * farCount),
+      maxTrials: Math.min(affordable(RIVAL_SEARCH.maxTrials, minimalSize), farCount * farCount),
     });
     if (!best) return [];
     // A refit to only some of its inliers could miss the few that fix it.

@@ -9,6 +9,7 @@ import {
   homographyModel,
   lineModel,
   planeModel,
+  ransac,
   rigidModel,
   similarityModel,
   sphereModel,
@@ -315,5 +316,33 @@ test.each([1, 7, 127, 128, 129, 300])(
       return linkSets(scratch, sets, () => {});
     });
     expect(linked).toEqual(clusters.map(({ rows }) => rows));
+  },
+);
+
+// With `accept`, every sample goes through JavaScript.
+test.each([5, 6, 51, 511, 512, 513, 3000])(
+  "skipping samples in the kernel changes nothing in a search of %d matches",
+  (rows) => {
+    const { uniform, normal } = seeded(rows);
+    const matrix = [1.1, 0.1, 20, -0.05, 0.9, 10, 1e-4, 2e-4, 1];
+    const matches = range(rows, (row) => {
+      const from = range(2, () => uniform(0, 800));
+      const isTrue = row < 6 || row % 4 === 0;
+      return [
+        ...from,
+        ...project(matrix, from).map((x) => (isTrue ? x + normal(0.3) : uniform(0, 800))),
+      ];
+    });
+    for (const seed of range(4)) {
+      const [quick, plain] = [undefined, () => true].map((accept) => {
+        const reports = [];
+        const onProgress = (...report) => reports.push(report);
+        return [
+          ransac(matches, homographyModel, { threshold: 2, seed, accept, onProgress }),
+          reports,
+        ];
+      });
+      expect(quick).toEqual(plain);
+    }
   },
 );

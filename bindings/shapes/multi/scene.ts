@@ -1,4 +1,5 @@
 // The structures found so far, and the rules by which every method adds one.
+import { LimitError } from "../../errors.js";
 import type { Fitted } from "../../geometry/model.js";
 import type { Evidence } from "../../search/evidence.js";
 import { CORE, evenShare, SHOULDER } from "./contrast.js";
@@ -11,6 +12,10 @@ const PROBE_ROWS_PER_UNKNOWN = 32;
 /** A model along another needs this share of its inliers to itself, and a core this much denser. */
 const MIN_OWN_SHARE = 0.1;
 const MIN_PEAK = 1.2;
+/** Work is rows times structures. Once there is this much of both, the rest is judged by them. */
+const TRIAL = { work: 1e8, structures: 128 };
+/** About a minute. */
+const MAX_WORK = 8e8;
 
 export class Scene {
   readonly structures: Footprint[] = [];
@@ -63,6 +68,7 @@ export class Scene {
       this.structures.push(found);
       this.claim(found, 1);
       this.hasGrown = true;
+      this.checkWork();
       return true;
     }
     const { rows, distances } = start;
@@ -131,6 +137,18 @@ export class Scene {
       else structures.splice(structures.indexOf(structure), 1);
     }
     return structures.length < before;
+  }
+
+  private checkWork(): void {
+    const { rows } = this.all;
+    const { length } = this.structures;
+    const work = rows * length;
+    if (length < TRIAL.structures || work < TRIAL.work) return;
+    if (work * rows < MAX_WORK * (rows - this.freeCount)) return;
+    throw new LimitError(
+      `${length} structures hold only ${rows - this.freeCount} of the ${rows} rows, so finding them ` +
+        "all would take minutes. Expected fewer rows: pass a part of the scene.",
+    );
   }
 
   /** A pile is one witness but many rows, so it can drag a refit off a structure. */
