@@ -59,11 +59,13 @@ async function publicNames(): Promise<string[]> {
 }
 
 /** internal.js has the whole core, and index.js exports its public part. */
-async function bundleCore(outdir: string, plugins: Plugin[]): Promise<void> {
-  const entryPoints = ["bindings/internal.ts"];
+async function bundleCore(outdir: string, plugins: Plugin[], first: string[] = []): Promise<void> {
+  const imports = first.map((path) => `import "./${path}";\n`).join("");
   const { outputFiles } = await build({
     ...common,
-    entryPoints,
+    stdin: { contents: `${imports}export * from "./bindings/internal.ts";`, resolveDir: "." },
+    // Or the package's own `sideEffects` would leave those imports out.
+    ignoreAnnotations: first.length > 0,
     plugins,
     minifySyntax: true,
     write: false,
@@ -119,7 +121,8 @@ const modules = (await readdir("bindings/wasm/generated"))
   .map((file) => basename(file, ".code.ts"));
 
 await rm("dist", { recursive: true, force: true });
-await bundleCore("dist", []);
+// Side by side, the modules compress better than among the JavaScript.
+await bundleCore("dist", [], modules.map((name) => `bindings/wasm/generated/${name}.ts`));
 await bundleEntries("dist", { ...PORTABLE_ENTRIES, ...NODE_ENTRIES });
 await convertToCommonJs("dist/commonjs");
 for (const name of modules) await cp(`${KERNELS}/${name}.wasm`, `dist/kernels/${name}.wasm`);

@@ -4,7 +4,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
-import { PAGE_BYTES, SLOT_BYTES, SLOTS } from "../bindings/wasm/layout.js";
+import { DIGITS, FIRST_DIGIT, PAGE_BYTES, SLOT_BYTES, SLOTS } from "../bindings/wasm/layout.js";
 
 const FLAVOUR = process.argv[2] ?? "release";
 const BUILT = `build/kernels/${FLAVOUR}`;
@@ -85,19 +85,24 @@ function inspect({ name, base }: Family, bytes: BufferSource): string[] {
 const bytesOf = ({ name }: Family): Uint8Array<ArrayBuffer> =>
   readFileSync(`${BUILT}/${name}.wasm`);
 
-/** The byte that each character stands for. The commonest are "#" and those after it. */
+/** The byte that each number stands for. The commonest have the least. */
 function chooseAlphabet(families: Family[]): number[] {
   const counts = new Array<number>(256).fill(0);
   for (const family of families) for (const byte of bytesOf(family)) counts[byte]++;
-  const ranked = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  return [...ranked.splice(-"#".charCodeAt(0)), ...ranked];
+  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+}
+
+/** See bindings/wasm/start.ts. */
+function spell(number: number): string {
+  const last = String.fromCharCode(FIRST_DIGIT + (number % DIGITS));
+  return number < DIGITS ? last : String.fromCharCode(FIRST_DIGIT - 1 - Math.floor(number / DIGITS)) + last;
 }
 
 /** The kernels' types come from the compiler, so the two sides cannot drift apart. */
 function generate(family: Family, alphabet: number[]): void {
   const { name, base } = family;
   const bytes = bytesOf(family);
-  const text = Array.from(bytes, (byte) => String.fromCharCode(alphabet.indexOf(byte))).join("");
+  const text = Array.from(bytes, (byte) => spell(alphabet.indexOf(byte))).join("");
   const needs = inspect(family, bytes);
   const methods = [...read(`${BUILT}/${name}.d.ts`).matchAll(/export function (.*)/g)]
     .filter(([, signature]) => !signature.startsWith("constantsEnd"))

@@ -10,3 +10,7 @@ export const SLOTS = 64;
 export const CACHE_START = SLOTS * SLOT_BYTES;
 export const STACK_START = CACHE_START + 8 * MEBIBYTE;
 export const FIRST_BYTES = 9 * MEBIBYTE + CACHE_START;
+
+/** Inlined modules are spelt with the characters from "#" to "~". */
+export const FIRST_DIGIT = 35;
+export const DIGITS = 92;
