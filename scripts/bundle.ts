@@ -122,7 +122,11 @@ const modules = (await readdir("bindings/wasm/generated"))
 
 await rm("dist", { recursive: true, force: true });
 // Side by side, the modules compress better than among the JavaScript.
-await bundleCore("dist", [], modules.map((name) => `bindings/wasm/generated/${name}.ts`));
+await bundleCore(
+  "dist",
+  [],
+  modules.map((name) => `bindings/wasm/generated/${name}.ts`),
+);
 await bundleEntries("dist", { ...PORTABLE_ENTRIES, ...NODE_ENTRIES });
 await convertToCommonJs("dist/commonjs");
 for (const name of modules) await cp(`${KERNELS}/${name}.wasm`, `dist/kernels/${name}.wasm`);

@@ -95,7 +95,9 @@ function chooseAlphabet(families: Family[]): number[] {
 /** See bindings/wasm/start.ts. */
 function spell(number: number): string {
   const last = String.fromCharCode(FIRST_DIGIT + (number % DIGITS));
-  return number < DIGITS ? last : String.fromCharCode(FIRST_DIGIT - 1 - Math.floor(number / DIGITS)) + last;
+  return number < DIGITS
+    ? last
+    : String.fromCharCode(FIRST_DIGIT - 1 - Math.floor(number / DIGITS)) + last;
 }
 
 /** The kernels' types come from the compiler, so the two sides cannot drift apart. */

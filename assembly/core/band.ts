@@ -1,6 +1,6 @@
 // Reductions of absolute residuals, whatever the model. A row is in the band when its residual is
 // at most `band`, so NaN never is.
-import { getF64, getPair, setF64, sumLanes } from "../memory";
+import { f64Address, getF64, getPair, setF64, sumLanes } from "../memory";
 import { appendRows, lanesBefore } from "./row-lists";
 
 function tally(residuals: usize, weights: usize, count: i32, band: f64, out: usize): void {
@@ -12,8 +12,8 @@ function tally(residuals: usize, weights: usize, count: i32, band: f64, out: usi
   let squaresB = insideA;
   let i = 0;
   for (; i + 4 <= count; i += 4) {
-    const a = getPair(residuals, i);
-    const b = getPair(residuals, i + 2);
+    const a = v128.load(f64Address(residuals, i));
+    const b = v128.load(f64Address(residuals, i), 16);
     const inA = f64x2.le(a, bands);
     const inB = f64x2.le(b, bands);
     const shareA = v128.and(inA, f64x2.mul(a, inverse));
@@ -78,30 +78,39 @@ export function countInBand(residuals: usize, count: i32, band: f64): i32 {
 
 /** Four rows' comparisons, one in each 32-bit lane. */
 function compareFour(residuals: usize, i: i32, bands: v128): v128 {
-  const low = f64x2.le(getPair(residuals, i), bands);
-  return v128.shuffle<i32>(low, f64x2.le(getPair(residuals, i + 2), bands), 0, 2, 4, 6);
+  const at = f64Address(residuals, i);
+  return v128.shuffle<i32>(
+    f64x2.le(v128.load(at), bands),
+    f64x2.le(v128.load(at, 16), bands),
+    0,
+    2,
+    4,
+    6,
+  );
 }
 
 /** Lists the rows in the band, ascending, and returns how many there are. */
 export function listInBand(residuals: usize, count: i32, band: f64, rows: usize): i32 {
   const bands = f64x2.splat(band);
   let end = rows;
-  for (let i = 0; i < count; i += 4) {
+  let i = 0;
+  do {
     let lanes = i32x4.bitmask(inline.always(compareFour(residuals, i, bands)));
     if (i + 4 > count) lanes &= lanesBefore(count, i);
     end = inline.always(appendRows(end, i, lanes));
-  }
+  } while ((i += 4) < count);
   return <i32>((end - rows) >> 2);
 }
 
 /** Writes one byte a row: 1 in the band, 0 outside. */
 export function maskBand(residuals: usize, count: i32, band: f64, mask: usize): void {
   const bands = f64x2.splat(band);
-  for (let i = 0; i < count; i += 8) {
+  let i = 0;
+  do {
     const words = i16x8.narrow_i32x4_s(
       inline.always(compareFour(residuals, i, bands)),
       inline.always(compareFour(residuals, i + 4, bands)),
     );
     v128.store64_lane(mask + <usize>i, i8x16.neg(i8x16.narrow_i16x8_s(words, words)), 0);
-  }
+  } while ((i += 8) < count);
 }

@@ -1,4 +1,4 @@
-import { getF64, getI32, getPair, setF64, setI32 } from "../memory";
+import { f64Address, getF64, getI32, setF64, setI32 } from "../memory";
 import { larger, smaller } from "../scalars";
 import { appendRows } from "./row-lists";
 
@@ -78,21 +78,21 @@ export function collectBetween(
   let end = list;
   let unders = i32x4.splat(0);
   let i = 0;
-  for (; i + 4 <= count; i += 4) {
-    const a = getPair(values, i);
-    const b = getPair(values, i + 2);
-    const isUnder = v128.shuffle<i32>(f64x2.lt(a, lows), f64x2.lt(b, lows), 0, 2, 4, 6);
-    const isLow = v128.shuffle<i32>(f64x2.le(a, highs), f64x2.le(b, highs), 0, 2, 4, 6);
+  do {
+    const a = v128.load(f64Address(values, i));
+    const b = v128.load(f64Address(values, i), 16);
+    let isUnder = v128.shuffle<i32>(f64x2.lt(a, lows), f64x2.lt(b, lows), 0, 2, 4, 6);
+    let isLow = v128.shuffle<i32>(f64x2.le(a, highs), f64x2.le(b, highs), 0, 2, 4, 6);
+    if (i + 4 > count) {
+      const isRow = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - i));
+      isUnder = v128.and(isUnder, isRow);
+      isLow = v128.and(isLow, isRow);
+    }
     unders = i32x4.sub(unders, isUnder);
     end = inline.always(appendRows(end, i, i32x4.bitmask(v128.andnot(isLow, isUnder))));
-  }
+  } while ((i += 4) < count);
   unders = i32x4.add(unders, v128.shuffle<i32>(unders, unders, 2, 3, 0, 1));
-  let under = i32x4.extract_lane(unders, 0) + i32x4.extract_lane(unders, 1);
-  for (; i < count; i++) {
-    const value = getF64(values, i);
-    under += i32(value < low);
-    end = appendRows(end, i, i32(value >= low && value <= high));
-  }
+  const under = i32x4.extract_lane(unders, 0) + i32x4.extract_lane(unders, 1);
   const kept = <i32>((end - list) >> 2);
   for (let k = 0; k < kept; k++) setF64(out, k, getF64(values, getI32(list, k)));
   setI32(tally, 0, under);

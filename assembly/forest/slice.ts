@@ -1,7 +1,7 @@
 // Scores 256 rows at once, with one bit for each row. A tree has few splits, so testing all of them
 // on 128 rows an instruction beats walking it. The sums have the same bits as the walk's.
 // bindings/detectors/forest/slice-plan.ts writes the plan.
-import { columnAt, f64Address, getF64, getI32, getPair, setF64 } from "../memory";
+import { columnAt, f64Address, getF64, getI32, setF64 } from "../memory";
 
 const BLOCK_ROWS = 256;
 /** A set of rows. Row r is bit r / 32 of byte r % 32. */
@@ -34,12 +34,15 @@ function rankRows(
   for (let size = count + 1; size > 1; size -= size >> 1) {
     const half = i32x4.splat(8 * (size >> 1));
     const middle = f64Address(splits, (size >> 1) - 1);
-    for (let row = 0, at = ranks; row < rows; row += 4, at += 16) {
-      const low = f64x2.gt(getPair(values, row), inline.always(probe(middle, at)));
-      const high = f64x2.gt(getPair(values, row + 2), inline.always(probe(middle, at + 8)));
+    let from = values;
+    let at = ranks;
+    do {
+      const low = f64x2.gt(v128.load(from), inline.always(probe(middle, at)));
+      const high = f64x2.gt(v128.load(from, 16), inline.always(probe(middle, at + 8)));
       const isPast = v128.shuffle<i32>(low, high, 0, 2, 4, 6);
       v128.store(at, i32x4.add(v128.load(at), v128.and(isPast, half)));
-    }
+      at += 16;
+    } while ((from += 32) < f64Address(values, rows));
   }
 
   // Put each row in the set of its rank, and then in all the sets before it.
@@ -88,13 +91,14 @@ function descend(step: usize, end: usize, sets: usize, arrivals: usize, levels: 
 function exchange(sets: usize, distance: i32, mask: i8): void {
   const apart = <usize>distance * SET_BYTES;
   const masks = i8x16.splat(mask);
-  for (let at: usize = 0; at < PASS_BYTES; at = (at + 16 + apart) & ~apart) {
+  let at: usize = 0;
+  do {
     const a = v128.load(sets + at);
     const b = v128.load(sets + at + apart);
     const swapped = v128.and(v128.xor(i64x2.shr_u(a, distance), b), masks);
     v128.store(sets + at, v128.xor(a, i64x2.shl(swapped, distance)));
     v128.store(sets + at + apart, v128.xor(b, swapped));
-  }
+  } while ((at = (at + 16 + apart) & ~apart) < PASS_BYTES);
 }
 
 /** Adds the path lengths of four trees, from one byte a row for each: its leaf's code. */

@@ -1,7 +1,6 @@
 // A linear model is 1 + 2·cols values: a level, the coefficients, then an origin. It predicts
 // Σ coefficient · (x - origin) + level, which keeps its digits however far the data is from zero.
 import { f64Address, getPair, getSplat, setPair } from "../memory";
-import { asDistance } from "../vectors";
 
 function addTerm(sum: v128, x: v128, origin: v128, coefficient: v128): v128 {
   return f64x2.add(sum, f64x2.mul(f64x2.sub(x, origin), coefficient));
@@ -19,7 +18,10 @@ function evaluate(
 ): void {
   const level = getSplat(model, 0);
   const last = f64Address(model, cols);
-  for (let row = 0; row < count; row += 8) {
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
+  const infinity = f64x2.splat(Infinity);
+  let row = 0;
+  do {
     let a = f64x2.splat(0.0);
     let b = a;
     let c = a;
@@ -38,17 +40,17 @@ function evaluate(
     c = f64x2.add(c, level);
     d = f64x2.add(d, level);
     if (asResiduals) {
-      a = asDistance(f64x2.sub(v128.load(from), a));
-      b = asDistance(f64x2.sub(v128.load(from, 16), b));
-      c = asDistance(f64x2.sub(v128.load(from, 32), c));
-      d = asDistance(f64x2.sub(v128.load(from, 48), d));
+      a = f64x2.pmin(infinity, v128.and(f64x2.sub(v128.load(from), a), magnitude));
+      b = f64x2.pmin(infinity, v128.and(f64x2.sub(v128.load(from, 16), b), magnitude));
+      c = f64x2.pmin(infinity, v128.and(f64x2.sub(v128.load(from, 32), c), magnitude));
+      d = f64x2.pmin(infinity, v128.and(f64x2.sub(v128.load(from, 48), d), magnitude));
     }
     const to = f64Address(out, row);
     v128.store(to, a);
     v128.store(to, b, 16);
     v128.store(to, c, 32);
     v128.store(to, d, 48);
-  }
+  } while ((row += 8) < count);
 }
 
 export function linearPredictions(

@@ -121,7 +121,6 @@ export function measurePoints(
   const last = i32x4.splat(search.count - 1);
   const end = <usize>search.cols * step;
   const listEnd = list + <usize>(4 * count);
-  // V8 moves invariants out of a loop only if it ends in its test.
   do {
     // What follows the list is held to real points.
     const points = i32x4.min_u(v128.load(list), last);

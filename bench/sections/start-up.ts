@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { buildChild, runForJson } from "../support/child.js";
+import { buildChild, FOR_NODE, runForJson } from "../support/child.js";
 import type { Section } from "../support/section.js";
 import { formatTiming, rounded, summarise, type Timing } from "../support/timing.js";
 
-const PEER = "bench/npm-peers/node_modules/simple-statistics/dist/simple-statistics.mjs";
+const PEERS = "bench/npm-peers";
 const ROUNDS = 25;
 const TARGET = 0.8;
 
@@ -19,22 +18,26 @@ interface Comparison {
   readonly peer: Timing;
 }
 
-function startUp(...args: string[]): StartUp {
+function startUp(script: string): StartUp {
   const start = performance.now();
-  const inside = runForJson<number>(process.execPath, ...args);
+  const inside = runForJson<number>(process.execPath, script);
   return { inside, whole: performance.now() - start };
 }
 
 export const startUps: Section = {
   title: "An import and a first small fit, in a new process",
   run() {
-    if (!existsSync(PEER))
+    if (!existsSync(`${PEERS}/node_modules/simple-statistics`))
       return { table: [], results: [], notes: ["Run `npm ci --prefix bench/npm-peers` first."] };
-    const peerScript = buildChild("start-up-peer");
+    // Each side finds its package by name.
+    const peerScript = buildChild("start-up-peer", {
+      ...FOR_NODE,
+      outfile: `${PEERS}/build/start-up.mjs`,
+    });
     const script = buildChild("start-up");
     const rounds = Array.from({ length: ROUNDS }, () => ({
       ours: startUp(script),
-      peer: startUp(peerScript, pathToFileURL(PEER).href),
+      peer: startUp(peerScript),
     }));
 
     const compare = (title: string, part: keyof StartUp): Comparison => {

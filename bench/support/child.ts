@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { buildSync, type BuildOptions } from "esbuild";
 
-const FOR_NODE: BuildOptions = { platform: "node", packages: "external" };
+export const FOR_NODE: BuildOptions = { platform: "node", packages: "external" };
 
 /** Compiles a script of bench/children, so that the process that runs it needs no loader. */
 export function buildChild(name: string, options = FOR_NODE): string {
-  const outfile = `build/bench/${name}.js`;
+  const { outfile = `build/bench/${name}.js` } = options;
   buildSync({
     entryPoints: [`bench/children/${name}.ts`],
     outfile,

@@ -30,6 +30,8 @@ export function readValues(
   { pointer, rows }: Column,
   dropped: readonly number[],
 ): Float64Array<ArrayBuffer> {
+  // A copy is not first cleared, as a new array of a given length is.
+  if (dropped.length === 0) return new Float64Array(scratch.f64(pointer, rows));
   const values = new Float64Array(rows + dropped.length);
   values.set(scratch.f64(pointer, rows));
   return restoreRows(values, dropped, NaN);

@@ -19,7 +19,7 @@ export interface Geometry<H> {
   residuals(model: H, data: Columns, out: Pointer): void;
   /** An upper bound on the rows within `band`, where that is much quicker than their residuals. */
   countWithin?(model: H, data: Columns, band: number): number;
-  /** As `Estimator.skip`, for minimal samples whose models hold under `least` rows of `probe`. */
+  /** As `Estimator.skip`, for minimal samples whose models gain under `least` on `probe`. */
   skip?(
     data: Columns,
     probe: Columns,

@@ -10,9 +10,10 @@ const compiled = new Map<unknown, WebAssembly.Module>();
 function compile(text: string): WebAssembly.Module {
   const bytes = new Uint8Array(text.length);
   let length = 0;
-  for (let i = 0; i < text.length; ) {
+  for (let i = 0; i < text.length;) {
     const digit = text.charCodeAt(i++) - FIRST_DIGIT;
-    bytes[length++] = BYTE_OF[digit >= 0 ? digit : text.charCodeAt(i++) - FIRST_DIGIT - DIGITS * (digit + 1)];
+    bytes[length++] =
+      BYTE_OF[digit >= 0 ? digit : text.charCodeAt(i++) - FIRST_DIGIT - DIGITS * (digit + 1)];
   }
   return new WebAssembly.Module(bytes.subarray(0, length));
 }

@@ -1,6 +1,5 @@
 // The exact map of four matches. Each vector holds a value of the first image, and then the second's.
 import { f64Address, getI32, setF64, setPair } from "../../memory";
-import { unitScale } from "../../scalars";
 import { mulAdd } from "../../vectors";
 
 /** Twice the area of the thinnest triangle that counts, where the matches span about 1. */
@@ -29,6 +28,12 @@ function largest(a: v128, b: v128, c: v128): v128 {
   return f64x2.pmax(f64x2.abs(a), f64x2.pmax(f64x2.abs(b), f64x2.abs(c)));
 }
 
+/** As `unitScale`, for both images. */
+function unitScales(magnitudes: v128): v128 {
+  const exponents = i64x2.sub(i64x2.splat(2046), i64x2.shr_u(magnitudes, 52));
+  return i64x2.shl(i32x4.max_s(exponents, i64x2.splat(1)), 52);
+}
+
 /** One bit for each of two triangles: whether it is flipped between the images. */
 function flips(a: v128, b: v128): i32 {
   return i64x2.bitmask(v128.xor(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3)));
@@ -55,7 +60,7 @@ export function solveFour(
   let cx = f64x2.sub(inline.always(inBothImages(data, stride, rows, 2)), x);
   let cy = f64x2.sub(inline.always(inBothImages(ys, stride, rows, 2)), y);
   const peaks = f64x2.pmax(largest(ax, bx, cx), largest(ay, by, cy));
-  const scales = f64x2(unitScale(first(peaks)), unitScale(second(peaks)));
+  const scales = unitScales(peaks);
   ax = f64x2.mul(ax, scales);
   ay = f64x2.mul(ay, scales);
   bx = f64x2.mul(bx, scales);
