@@ -1,5 +1,5 @@
 // A k-d tree that splits at powers of two. Its shape depends on the number of points alone, so it
-// needs no links, and every aligned run of points is a subtree.
+// needs no links, and every aligned run of points is a subtree. Nodes past the last point are empty.
 import { f64Address, getF64, getI32, getPair, setF64, setI32, setPair } from "../memory";
 import { selectInPlace } from "../core/select";
 import { LEAF_POINTS, padded, pointAt, Search, TILE_STEP } from "./search";

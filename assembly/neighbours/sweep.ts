@@ -1,7 +1,8 @@
 // Every point that may lie within a bound, from the wide tree.
 import { appendRows } from "../core/row-lists";
-import { getF64, getI32, setF64 } from "../memory";
+import { getF64, getI32, setF64, sumLanes } from "../memory";
 import { mulAdd } from "../vectors";
+import { TIE } from "./candidates";
 import { BLOCK, blockBytes, roundingError } from "./coarse";
 import {
   addDots,
@@ -11,9 +12,11 @@ import {
   nearPoints,
   noteHits,
 } from "./coarse-distances";
-import { Search } from "./search";
+import { addSquare, Search } from "./search";
 import {
+  GREATEST,
   HIGHS,
+  LEAST,
   LOWS,
   Node,
   NODE_HEADER_BYTES,
@@ -34,15 +37,25 @@ function addBox(sums: v128, pair: usize, quartet: usize, query: v128): v128 {
   return addDots(sums, gaps, gaps);
 }
 
-/** Rounds the query in a node's frame, and returns one bit for each child whose box is within `radius`. */
+/**
+ * Rounds the query in a node's frame, and returns one bit for each child whose box is within `radius`.
+ * A query far outside the frame would seem near to them all, so the node's exact box is tested too.
+ */
 function enter(node: Node, query: usize, end: usize, edge: v128, radius: v128, slack: v128): i32 {
   const zero = f64x2.splat(0.0);
   const scale = f64x2.splat(node.scale);
   // prettier-ignore
-  let norm = zero, a = zero, b = zero, c = zero, d = zero;
+  let outside = zero, norm = zero, a = zero, b = zero, c = zero, d = zero;
   let pair = changetype<usize>(node) + NODE_HEADER_BYTES;
   do {
-    const wide = inline.always(toSteps(v128.load(query), v128.load(pair), scale, edge));
+    const values = v128.load(query);
+    const nearest = f64x2.pmin(
+      f64x2.pmax(values, v128.load(pair, LEAST)),
+      v128.load(pair, GREATEST),
+    );
+    outside = addSquare(outside, nearest, values);
+    const center = v128.load(pair);
+    const wide = inline.always(toSteps(values, center, scale, edge));
     const steps = v128.shuffle<i16>(wide, wide, 0, 4, 0, 4, 0, 4, 0, 4);
     v128.store32_lane(pair, i16x8.sub(zero, i16x8.add(steps, steps)), 0, ROUNDED);
     norm = addDots(norm, steps, steps);
@@ -58,13 +71,15 @@ function enter(node: Node, query: usize, end: usize, edge: v128, radius: v128, s
   const wide = f64x2.add(square, f64x2.splat(ROUNDER));
   const limit = v128.shuffle<i32>(wide, wide, 0, 0, 0, 0);
   node.limit = i32x4.extract_lane(i32x4.sub(limit, norm), 0);
-  return inline.always(bitsUnder(a, b, c, d, limit)) & node.children;
+  const isNear = sumLanes(outside) <= f64x2.extract_lane(f64x2.mul(radius, radius), 0);
+  return inline.always(bitsUnder(a, b, c, d, limit)) & node.children & -i32(isNear);
 }
 
 /** Lists the blocks whose boxes are near, and returns the end of the list. */
 function reachBlocks(search: Search, tree: WideTree, bound: f64): usize {
   const edge = f64x2.splat(tree.edge);
-  const radius = f64x2.splat(sqrt(bound));
+  // A little wider, as a box's distance is not rounded as its points' are.
+  const radius = f64x2.splat(sqrt(bound * TIE + f64.MIN_NORMAL_VALUE));
   const slack = f64x2.splat(roundingError(search.cols));
   const query = tree.query;
   const end = query + <usize>(16 * tree.pairs);

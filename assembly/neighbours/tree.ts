@@ -75,7 +75,8 @@ function boxDistances(search: Search, query: usize, node: i32): v128 {
 
 /** Visits the nearest boxes first, tightening a bound as it goes. Needs no guess. */
 function descend(search: Search, query: usize): void {
-  let bound = Infinity;
+  // Empty nodes are infinitely far, and so never within it.
+  let bound = f64.MAX_VALUE;
   let crowd = search.k + 1;
   let top = search.stack;
   let node = 1;

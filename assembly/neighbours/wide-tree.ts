@@ -1,6 +1,6 @@
 // The k-d tree again, with sixteen children to a node and 16-bit values, so that one instruction
 // tests four boxes or points in two columns. Each node rounds in a frame of its own, as in Ylitie,
-// Karras and Laine (2017), so it serves at every scale. It only rules points out.
+// Karras and Laine (2017). It only rules points out.
 import { selectInPlace } from "../core/select";
 import { f64Address, getF64, getSplat, setF64, setI32 } from "../memory";
 import { larger } from "../scalars";
@@ -22,14 +22,16 @@ const MAX_ROOTS = 4;
 const HEADER_BYTES: usize = 48;
 export const NODE_HEADER_BYTES: usize = 32;
 /** Where the parts of a pair of columns start, and end. */
-export const ROUNDED: usize = 16;
-export const LOWS: usize = 32;
+export const LEAST: usize = 16;
+export const GREATEST: usize = 32;
+export const ROUNDED: usize = 48;
+export const LOWS: usize = 64;
 export const HIGHS: usize = LOWS + PAIR_BYTES;
 export const NODE_PAIR_BYTES: usize = HIGHS + PAIR_BYTES;
 
 /**
- * After it come, for each pair of columns: its centre, the last query in its frame times -2, and its
- * children's lows and highs.
+ * After it come, for each pair of columns: its centre, its exact box, the last query in its frame
+ * times -2, and its children's lows and highs.
  */
 @unmanaged
 export class Node {
@@ -158,6 +160,11 @@ function buildNode(search: Search, tree: WideTree, node: Node, start: i32, span:
         min(f64x2.extract_lane(lows, 0), f64x2.extract_lane(lows, 1)),
         max(f64x2.extract_lane(highs, 0), f64x2.extract_lane(highs, 1)),
       );
+      const own = f64Address(pairOf(node, c), c & 1);
+      const low = f64x2.extract_lane(box, 0);
+      const high = f64x2.extract_lane(box, 1);
+      store<f64>(own, child ? min(load<f64>(own, LEAST), low) : low, LEAST);
+      store<f64>(own, child ? max(load<f64>(own, GREATEST), high) : high, GREATEST);
       const sides = pairOf(node, c) + LOWS + placeOf(c, child);
       writeSteps(sides, HIGHS - LOWS, toSteps(box, center, scale, edge));
     }

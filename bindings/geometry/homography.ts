@@ -4,6 +4,7 @@ import { WIDE_SWEEP } from "../search/strategy.js";
 import { lengthOf } from "../stats/vectors.js";
 import type { Columns } from "../wasm/columns.js";
 import { HOMOGRAPHY } from "../wasm/generated/homography.js";
+import type { Pointer } from "../wasm/scratch.js";
 import { builtIn } from "./built-in.js";
 import { KernelGeometry, type Values } from "./kernel-geometry.js";
 import type { Setting } from "./model.js";
@@ -23,9 +24,15 @@ const EFFORT: Effort = {
   refitRows: 64,
 };
 
+/** After the generator's four words, `skipSamples` writes how many samples gave a model. */
+const FITTED_WORD = 4;
+
 export class HomographyGeometry extends KernelGeometry {
+  private readonly state: Pointer;
+
   constructor(setting: Setting) {
     super(setting, HOMOGRAPHY, { minimalSize: 4, size: 9, hasMixedUnits: true });
+    this.state = setting.scratch.reserveI32(FITTED_WORD + 1);
   }
 
   countWithin(model: Values, { pointer, stride, rows }: Columns, band: number): number {
@@ -40,7 +47,7 @@ export class HomographyGeometry extends KernelGeometry {
     most: number,
     random: Random,
   ): Skipped {
-    const { scratch, sampleWork: state } = this;
+    const { scratch, state } = this;
     const { skipSamples } = scratch.use(HOMOGRAPHY);
     const trials = random.lend(scratch.heapI32, state >>> 2, () =>
       skipSamples(
@@ -56,7 +63,7 @@ export class HomographyGeometry extends KernelGeometry {
         state,
       ),
     );
-    return { trials, fitted: scratch.heapI32[(state >>> 2) + 4] };
+    return { trials, fitted: scratch.heapI32[(state >>> 2) + FITTED_WORD] };
   }
 }
 

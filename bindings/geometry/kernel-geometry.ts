@@ -57,7 +57,7 @@ export class KernelGeometry implements Geometry<Values> {
   private readonly unit: number;
   private readonly farthest: number;
   private readonly slot: Pointer;
-  protected readonly sampleWork: Pointer;
+  private readonly sampleWork: Pointer;
   /** Copying an array of doubles is far quicker than growing one. */
   private readonly blank: number[];
   private inSlot: Values | null = null;

@@ -180,17 +180,19 @@ export function findConsensus<H>(estimator: Estimator<H>, options: LoopOptions<H
   const warmUp = Math.min(effort.warmUp ?? 0, maxTrials);
   const bar = (): number =>
     best ? Math.min(record, (runnersUp > 0 ? effort.trigger : 1) * best.gain) : 0;
-  for (let earned; trials < maxTrials && (earned = credit()) < needed;) {
-    if (estimator.skip) {
-      // Only up to the next trial that could end the search or its warm-up, or be reported.
-      const most = Math.min(
-        maxTrials - trials,
-        needed - (trials < needed ? trials : earned),
-        trials < warmUp ? warmUp - trials : TRIALS_PER_REPORT - (trials % TRIALS_PER_REPORT),
-      );
-      const skipped = estimator.skip(bar(), most - 1);
-      trials += skipped?.trials ?? 0;
-      fitted += skipped?.fitted ?? 0;
+  /** The trials to the next one that could end the search or its warm-up, or be reported. */
+  const trialsToDecision = (): number =>
+    Math.min(
+      maxTrials - trials,
+      // A trial earns at most one credit, and the clean yield counts only from `needed` on.
+      needed - (trials < needed ? trials : credit()),
+      trials < warmUp ? warmUp - trials : TRIALS_PER_REPORT - (trials % TRIALS_PER_REPORT),
+    );
+  while (trials < maxTrials && credit() < needed) {
+    const skipped = estimator.skip?.(bar(), trialsToDecision() - 1);
+    if (skipped) {
+      trials += skipped.trials;
+      fitted += skipped.fitted;
     }
     if (++trials % TRIALS_PER_REPORT === 0) {
       onProgress?.(trials - 1, Math.min(maxTrials, trials - 1 + needed - fitted));

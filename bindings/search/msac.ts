@@ -57,6 +57,7 @@ export class MsacEstimator<H> implements Estimator<H> {
     const { all, probe, threshold, random } = this;
     const { geometry, data, weights } = all;
     if (!geometry.skip || weights || this.sampleSize > geometry.minimalSize) return;
+    // On a probe, these rows are a stage of `score`, which would give up at the same gain.
     const stage = sliceRows(probe.data, 0, Math.min(probe.rows, MAX_UNSHUFFLED_ROWS));
     const expected = toBeat * stage.rows;
     const least = probe === all ? expected : expected - ABANDON_SIGMAS * Math.sqrt(expected);

@@ -26,7 +26,8 @@ export const MAX_SAMPLE_SIZE = 10_000;
 export const DEFAULT_CONFIDENCE = 0.999;
 const DEFAULT_TRIALS = 100_000;
 const DEFAULT_PATIENCE = 200;
-const FEWEST_TRIALS = 8;
+/** The patience itself is cut once its samples cost as much as this many of a usual size. */
+const MOST_PATIENCE_COST = 750_000;
 /** Past this many rows, a sample is hardly ever clean, and its fit costs about their cube. */
 const LARGE_SAMPLE = 30;
 
@@ -69,11 +70,12 @@ export function planSearch(
         `model, to ${rows}, the number of usable rows.`,
     );
   }
+  const fewest = Math.min(DEFAULT_PATIENCE, affordable(MOST_PATIENCE_COST, minimalSize) + 1);
   // Whoever asks for a number of trials gets them.
   const patience = maxTrials === undefined ? DEFAULT_PATIENCE : undefined;
   return {
     confidence,
-    maxTrials: maxTrials ?? Math.max(FEWEST_TRIALS, affordable(DEFAULT_TRIALS, minimalSize)),
+    maxTrials: maxTrials ?? Math.max(fewest, affordable(DEFAULT_TRIALS, minimalSize)),
     sampleSize,
     patience,
     onProgress,

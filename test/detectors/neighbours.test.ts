@@ -12,6 +12,7 @@ const SHAPES = {
   sorted: (row) => row,
   "tight, far clusters": (row) => (row % 4) * 1e3 + normal(1e-3),
   "a few huge rows": (row) => normal(row % 37 ? 1 : 1e9),
+  "a dense core in a halo": (row) => normal(row % 10 < 7 ? 1e-4 : 1),
   "many scales": (row) => normal(1.2 ** (row % 90)),
 };
 

@@ -10,25 +10,27 @@ const noise = (rows, cols) => ({ data: new Float64Array(rows * cols).map(() => n
 const unread = (rows, cols) => ({ data: new Float32Array(rows * cols).fill(NaN, 0, 1), cols });
 
 test.each([
-  ["ransacRegression", 2900],
-  ["ltsRegression", 2900],
-  ["ladRegression", 2900],
-  ["huberRegression", 2900],
-  ["mmRegression", 1100],
+  ["ransacRegression", 11_500],
+  ["ltsRegression", 11_500],
+  ["ladRegression", 11_500],
+  ["huberRegression", 11_500],
+  ["mmRegression", 3900],
 ])("%s refuses %d rows of 1,000 columns without reading them", (name, rows) => {
   const fit = () => inlier[name](unread(rows, 1000), new Float64Array(rows));
   expect(fit).toThrow(LimitError);
-  expect(fit).toThrow(`1001 unknowns to ${rows} rows would take minutes`);
+  expect(fit).toThrow(`1001 unknowns to ${rows} rows could take minutes`);
 });
 
 test("a little under that limit, the rows are read", () => {
-  expect(() => inlier.ladRegression(unread(2800, 1000), new Float64Array(2800))).toThrow("missing");
-  expect(() => ransac(unread(106_000, 256), planeModel)).toThrow("missing");
+  expect(() => inlier.ladRegression(unread(11_400, 1000), new Float64Array(11_400))).toThrow(
+    "missing",
+  );
+  expect(() => ransac(unread(243_000, 256), planeModel)).toThrow("missing");
 });
 
 test("wide shapes have the same limit", () => {
-  expect(() => ransac(unread(2900, 1001), regressionModel)).toThrow(LimitError);
-  expect(() => inlier.multiRansac(unread(107_000, 256), planeModel, { threshold: 1 })).toThrow(
+  expect(() => ransac(unread(11_500, 1001), regressionModel)).toThrow(LimitError);
+  expect(() => inlier.multiRansac(unread(244_000, 256), planeModel, { threshold: 1 })).toThrow(
     LimitError,
   );
 });

@@ -3,14 +3,14 @@ import { LimitError } from "../../errors.js";
 /** A search refits about this many times, each time to at most this many rows for each unknown. */
 const REFITS = 20;
 const ROWS_PER_UNKNOWN = 24;
-/** In rows times squared unknowns: about a minute. */
-const MAX_WORK = 6e10;
+/** In rows times squared unknowns: half a minute on easy data, and two minutes on noise. */
+const MAX_WORK = 2.4e11;
 
-/** Throws if a robust fit would take minutes. Some take `slowness` times as long as most. */
+/** Throws if a robust fit could take minutes. Some take `slowness` times as long as most. */
 export function checkRobustWork(rows: number, unknowns: number, slowness = 1): void {
   const passed = rows + REFITS * Math.min(rows, ROWS_PER_UNKNOWN * unknowns);
   if (slowness * passed * unknowns * unknowns <= MAX_WORK) return;
   throw new LimitError(
-    `A robust fit of ${unknowns} unknowns to ${rows} rows would take minutes. Expected fewer columns or rows.`,
+    `A robust fit of ${unknowns} unknowns to ${rows} rows could take minutes. Expected fewer columns or rows.`,
   );
 }
