@@ -61,7 +61,8 @@ export function addProducts(
       let b = a;
       let c = a;
       let d = a;
-      for (let at: usize = 0; at < bytes; at += 16) {
+      let at: usize = 0;
+      do {
         const x = v128.load(left + at);
         const y = v128.load(right + at);
         const u = v128.load(work + at);
@@ -70,7 +71,7 @@ export function addProducts(
         b = mulAdd(x, v, b);
         c = mulAdd(y, u, c);
         d = mulAdd(y, v, d);
-      }
+      } while ((at += 16) < bytes);
       addTo(firstRow, k, a);
       addTo(secondRow, k, b);
       if (k == j) break;

@@ -4,8 +4,9 @@ import type { Context } from "../geometry/linear/context.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { dot, lengthOf } from "../stats/vectors.js";
 import { columnPointer, gatherRows, reserveColumns, type Columns } from "../wasm/columns.js";
+import { LINEAR } from "../wasm/generated/linear.js";
 import { PRODUCTS } from "../wasm/generated/products.js";
-import { withScratch } from "../wasm/scratch.js";
+import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
 import { fitAllRows } from "./gram-steps.js";
 import {
   boundError,
@@ -23,9 +24,18 @@ export interface Parts {
   readonly responses: number[];
 }
 
+/** A model without its last columns of coefficient 0. In a triangular basis those are half of all. */
+function pushTrimmed(scratch: Scratch, model: LinearModel): { model: Pointer; cols: number } {
+  const origin = 1 + (model.length >> 1);
+  let cols = origin - 1;
+  while (cols > 0 && model[cols] === 0) cols--;
+  const kept = [...model.slice(0, 1 + cols), ...model.slice(origin, origin + cols)];
+  return { model: scratch.pushNumbers(kept), cols };
+}
+
 /** The sums over the listed rows of each column of `filling` times the basis. */
 function momentsOf(
-  { all, linear }: Context,
+  { all }: Context,
   basis: LinearModel[],
   count: number,
   filling: Columns,
@@ -34,6 +44,8 @@ function momentsOf(
   const size = basis.length;
   const length = size * (2 * size + filling.cols - 2);
   const sums = scratch.push(new Float64Array(length));
+  const trimmed = basis.map((model) => pushTrimmed(scratch, model));
+  const { linearPredictions } = scratch.use(LINEAR);
   for (let start = 0; start < count; start += BLOCK_ROWS) {
     withScratch(() => {
       const rows = Math.min(BLOCK_ROWS, count - start);
@@ -41,7 +53,9 @@ function momentsOf(
         gatherRows(scratch, from, listed + 4 * start, rows),
       );
       const [values, work] = [size, 2].map((cols) => reserveColumns(scratch, rows, cols));
-      basis.forEach((model, j) => linear.predictions(model, block, columnPointer(values, j)));
+      trimmed.forEach(({ model, cols }, j) =>
+        linearPredictions(model, block.pointer, block.stride, cols, rows, columnPointer(values, j)),
+      );
       const { addProducts } = scratch.use(PRODUCTS);
       addProducts(
         values.pointer,

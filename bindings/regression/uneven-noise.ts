@@ -6,7 +6,6 @@ import type { Geometry } from "../search/geometry.js";
 import type { BandedFit } from "../search/grow.js";
 import { scatteredIndex } from "../stats/scatter.js";
 import { isClear } from "../stats/student.js";
-import { leastHolding } from "../stats/summaries.js";
 import { columnPointer, gatherRows, type Columns } from "../wasm/columns.js";
 import { LINEAR } from "../wasm/generated/linear.js";
 import { withScratch, type Pointer } from "../wasm/scratch.js";
@@ -58,8 +57,14 @@ function stretchesOf(
     const parts = Math.ceil(Math.sqrt(size) / 4 - 0.5);
     const ends: number[] = [];
     const stretches: Stretch[] = [];
-    for (let part = 1; part <= parts; part++) {
-      if (part < parts) ends.push(leastHolding(scratch, fitted, Math.ceil((part * size) / parts)));
+    // A selection leaves the larger values after it, so the next looks only among those.
+    const ranked = scratch.reserveF64(size);
+    scratch.heapU8.copyWithin(ranked, fitted.pointer, fitted.pointer + 8 * size);
+    for (let part = 1, done = 0; part <= parts; part++) {
+      const end = Math.ceil((part * size) / parts);
+      if (part < parts)
+        ends.push(scratch.kernels.selectInPlace(ranked + 8 * done, size - done, end - done - 1));
+      done = end;
       stretches.push({ rows: 0, place: 0, residuals: 0, distances: 0, squares: 0 });
     }
     const predictions = scratch.f64(fitted.pointer, size);

@@ -86,7 +86,7 @@ function selectRanks(scratch: Scratch, column: Column, first: number, last: numb
   for (; ; bounds = everything) {
     kernels.collectBetween(column.pointer, column.rows, bounds[0], bounds[1], pointer, tally);
     const [under, rows] = scratch.i32(tally, 2);
-    if (first < under || last >= under + rows) continue;
+    if (bounds !== everything && (first < under || last >= under + rows)) continue;
     if (bounds[0] === bounds[1]) return bounds;
     const value = kernels.selectInPlace(pointer, rows, first - under);
     const rest = { pointer: pointer + 8 * (last - under), rows: rows - (last - under) };
@@ -99,8 +99,10 @@ export function rankOf(column: Column, rank: number): number {
   return withScratch((scratch) => selectRanks(scratch, column, rank, rank)[0]);
 }
 
-/** The least value that `count` of them do not exceed. Quicker than `rankOf` on few rows. */
-export function leastHolding(scratch: Scratch, { pointer, rows }: Column, count: number): number {
+/** The least value that `count` of them do not exceed. */
+export function leastHolding(scratch: Scratch, column: Column, count: number): number {
+  const { pointer, rows } = column;
+  if (rows > MIN_ROWS_TO_BRACKET) return rankOf(column, Math.min(count, rows) - 1);
   const mark = scratch.top;
   const copy = scratch.reserveF64(rows);
   scratch.top = mark;
