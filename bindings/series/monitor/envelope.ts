@@ -33,31 +33,46 @@ const enum At {
   End,
 }
 
-/**
- * Of the values times `sign`: the highest, and the third highest, or a higher one if there are few.
- */
-function peaksOf(
-  values: Float64Array,
-  count: number,
-  sign: number,
-): [record: number, usual: number] {
-  let first = -Infinity;
-  let second = -Infinity;
-  let third = -Infinity;
-  for (let i = 0; i < count; i++) {
-    const value = sign * values[i];
-    if (value <= third) continue;
-    third = value < second ? value : second;
-    if (value > second) second = value < first ? value : first;
-    if (value > first) first = value;
+/** The highest of the last blocks' values. */
+class Peaks {
+  record = -Infinity;
+  /** The third highest, or a higher one if there are few. */
+  usual = -Infinity;
+
+  /** It counts each of the `values` times `sign`. */
+  constructor(
+    private readonly values: Float64Array,
+    private readonly sign: number,
+  ) {}
+
+  /** Takes the value of the block with that number, from 0. */
+  put(block: number, given: number): void {
+    const { values, sign } = this;
+    const slot = block % MEMORY_BLOCKS;
+    const highest = Math.max(sign * values[slot], sign * given);
+    values[slot] = given;
+    // Most blocks neither bring a peak nor take one away.
+    if (block >= MEMORY_BLOCKS && highest < this.usual) return;
+    const count = Math.min(block + 1, MEMORY_BLOCKS);
+    let first = -Infinity;
+    let second = -Infinity;
+    let third = -Infinity;
+    for (let i = 0; i < count; i++) {
+      const value = sign * values[i];
+      if (value <= third) continue;
+      third = value < second ? value : second;
+      if (value > second) second = value < first ? value : first;
+      if (value > first) first = value;
+    }
+    this.record = first;
+    this.usual = count < 5 ? first : count < 10 ? second : third;
   }
-  return [first, count < 5 ? first : count < 10 ? second : third];
 }
 
 export class Envelope {
   readonly #cells: Float64Array;
-  readonly #highs: Float64Array;
-  readonly #lows: Float64Array;
+  readonly #highs: Peaks;
+  readonly #lows: Peaks;
   readonly #means: Float64Array;
 
   constructor(
@@ -65,8 +80,8 @@ export class Envelope {
     private readonly fences: Fences,
   ) {
     this.#cells = take(At.End);
-    this.#highs = take(MEMORY_BLOCKS);
-    this.#lows = take(MEMORY_BLOCKS);
+    this.#highs = new Peaks(take(MEMORY_BLOCKS), 1);
+    this.#lows = new Peaks(take(MEMORY_BLOCKS), -1);
     this.#means = take(MEMORY_BLOCKS);
   }
 
@@ -100,7 +115,7 @@ export class Envelope {
     const isAbove = deviation > 0;
     if (isAbove !== support > 0) return 0;
     const reach = Math.max(cells[isAbove ? At.Above : At.Below], least);
-    const size = Math.min(Math.abs(deviation / reach), 2 * Math.abs(support / reach));
+    const size = Math.min(Math.abs(deviation), 2 * Math.abs(support)) / reach;
     return isAbove ? size : -size;
   }
 
@@ -119,15 +134,15 @@ export class Envelope {
 
   #closeBlock(): void {
     const cells = this.#cells;
-    const slot = cells[At.Blocks]++ % MEMORY_BLOCKS;
-    this.#highs[slot] = cells[At.High];
-    this.#lows[slot] = cells[At.Low];
-    this.#means[slot] = cells[At.Mean];
-    cells.fill(0, At.Points, At.Center);
+    const block = cells[At.Blocks]++;
+    this.#highs.put(block, cells[At.High]);
+    this.#lows.put(block, cells[At.Low]);
+    this.#means[block % MEMORY_BLOCKS] = cells[At.Mean];
+    for (let at = At.Points; at < At.Center; at++) cells[at] = 0;
 
-    const blocks = Math.min(cells[At.Blocks], MEMORY_BLOCKS);
-    const [highest, high] = peaksOf(this.#highs, blocks, 1);
-    const [lowest, low] = peaksOf(this.#lows, blocks, -1);
+    const blocks = Math.min(block + 1, MEMORY_BLOCKS);
+    const { record: highest, usual: high } = this.#highs;
+    const { record: lowest, usual: low } = this.#lows;
     const means = this.#means;
     let offset = 0;
     for (let i = 0; i < blocks; i++) {
