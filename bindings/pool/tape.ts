@@ -4,10 +4,8 @@
 /** A tape, as it is posted. */
 export interface Recording {
   readonly pages: Float64Array<ArrayBuffer>[];
-  /** Strings, lists of keys and all else that is not made of numbers, each once. */
+  /** Strings, lists of keys, large typed arrays and all else that is not on a page, each once. */
   readonly literals: unknown[];
-  /** Those of the large arrays among the literals, which move too. */
-  readonly moved: ArrayBuffer[];
 }
 
 const FIRST_PAGE_VALUES = 512;
@@ -35,12 +33,13 @@ function allNumbers(items: unknown[]): items is number[] {
   return true;
 }
 
-export function buffersOf({ pages, moved }: Recording): ArrayBuffer[] {
-  return [...pages.map((page) => page.buffer), ...moved];
+export function buffersOf({ pages, literals }: Recording): ArrayBuffer[] {
+  const arrays = [...pages, ...literals.filter((literal) => ArrayBuffer.isView(literal))];
+  return [...new Set(arrays.map((array) => array.buffer as ArrayBuffer))];
 }
 
 export class TapeWriter {
-  readonly recording: Recording = { pages: [], literals: [], moved: [] };
+  readonly recording: Recording = { pages: [], literals: [] };
   page = NO_PAGE;
   #pageBytes = NO_BYTES;
   #at = 0;
@@ -102,8 +101,6 @@ export class TapeWriter {
   #typedArray(array: ArrayBufferView): void {
     const { buffer, byteOffset, byteLength } = array;
     if (byteLength >= MOVED_BYTES && byteLength === buffer.byteLength) {
-      const { moved } = this.recording;
-      if (!moved.includes(buffer as ArrayBuffer)) moved.push(buffer as ArrayBuffer);
       return this.#head(Tag.Literal, this.#indexOf(array));
     }
     const isBytes = array instanceof Uint8Array;

@@ -49,6 +49,7 @@ const REFINED_ROWS = 8192;
 const S_TOLERANCE_PER_ROW = 1e-8;
 const M_TOLERANCE_PER_ROW = 1e-12;
 const MAX_ROUNDS = 200;
+/** Its search refits more often than the others. */
 const SLOWNESS = 3;
 
 /** The same rows, with weights that no exact fit through a few heavy ones can hold half of. */

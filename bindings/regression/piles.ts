@@ -10,7 +10,7 @@ import { noiseOf, tailEnd, type BandedFit } from "../search/grow.js";
 import { STRUCTURE_SHARE } from "../search/rounding.js";
 import { scatteredIndex } from "../stats/scatter.js";
 import { isClear } from "../stats/student.js";
-import { columnPointer, gatherRows, listAllRows } from "../wasm/columns.js";
+import { columnPointer, gatherRows, listAllRows, sliceColumns } from "../wasm/columns.js";
 import { SORT } from "../wasm/generated/sort.js";
 
 export interface RawFit extends BandedFit<LinearModel> {
@@ -72,12 +72,7 @@ function dependsOnX({ all, linear }: Context, { model, cut }: RawFit): boolean {
   const count = all.list(model, 2 * cut);
   const freedom = count - linear.minimalSize;
   if (freedom < 1) return false;
-  const y = gatherRows(
-    scratch,
-    { ...data, pointer: columnPointer(data, linear.cols), cols: 1 },
-    listed,
-    count,
-  );
+  const y = gatherRows(scratch, sliceColumns(data, linear.cols, 1), listed, count);
   const mean = new LeastSquares(scratch, 0, true);
   mean.fit(y, listAllRows(scratch, count), count);
   linear.solver.fit(data, listed, count, 0);

@@ -60,6 +60,7 @@ class RankedEstimator<H> extends MsacEstimator<H> {
     return this.topSampler.hypothesise(size);
   }
 
+  /** A kernel would draw from all the rows. */
   override skip(): undefined {}
 
   /** Its support is that at which plain samples would be clean as often. */

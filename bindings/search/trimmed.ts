@@ -1,12 +1,13 @@
 // Least trimmed squares on the consensus loop: FAST-LTS (Rousseeuw and Van Driessen, 2006).
 import type { Random } from "../data/random.js";
 import { trimmedDeviation } from "../stats/distributions.js";
+import { sliceColumns } from "../wasm/columns.js";
 import { Evidence, NARROWEST_BAND } from "./evidence.js";
 import type { Effort, Estimator, Score } from "./loop.js";
 import { Sampler, subsample } from "./sampling.js";
 
 const SEARCH_ROWS = 1024;
-const SEARCH_ROWS_PER_UNKNOWN = 24;
+export const SEARCH_ROWS_PER_UNKNOWN = 24;
 /** No set of as many rows as unknowns holds more than this share of a weighted search. */
 const MAX_EXACT_FIT_SHARE = 0.25;
 const CAP_ROUNDS = 50;
@@ -127,6 +128,6 @@ export function searchRows<H>(
   const count = Math.min(rows, Math.max(least, SEARCH_ROWS_PER_UNKNOWN * sampleSize));
   if (count === rows && !weights) return all;
   const capped = weights ? capWeights(scratch.f64(weights, rows), geometry.minimalSize) : undefined;
-  const unweighted = { ...data, cols: weights ? data.cols - 1 : data.cols };
+  const unweighted = sliceColumns(data, 0, weights ? data.cols - 1 : data.cols);
   return new Evidence(scratch, geometry, subsample(scratch, unweighted, count, random, capped));
 }
