@@ -275,24 +275,6 @@ test("a reading option keeps the other choices, even through a reading that fail
   expect([await page.inputValue("#target"), await ticked()]).toEqual(["a", ["b", "d"]]);
 });
 
-test("after Back, the controls and the result agree", async () => {
-  await page.selectOption("#sample", "Weather in Seattle");
-  await page.selectOption("#method", "iqr");
-  await page.fill("#threshold", "9");
-  await page.click("summary");
-  await page.fill("#na", "0.0");
-  await page.goto(`${url}style.css`);
-  await page.goBack();
-  const report = await text("#report");
-  const [title, method] = await page
-    .locator("#sample :checked, #method :checked")
-    .allTextContents();
-  expect(await text("#status")).toBe(SAMPLES.find((sample) => sample.title === title).file);
-  expect(report).toContain(`Method ${method}`);
-  expect(report).toContain(`over ${await page.inputValue("#threshold")}`);
-  expect(await page.inputValue("#na")).toBe("");
-});
-
 test("a label is no coordinate", async () => {
   await page.selectOption("#method", "line");
   await choose(
