@@ -1,55 +1,86 @@
 // Sums of products of columns, and their Cholesky factor. Matrices are square and row-major.
-import { columnAt, f64Address, getF64, setF64, setPair, sumLanes } from "./memory";
+import { columnAt, f64Address, getF64, getPair, setF64, sumLanes } from "./memory";
 import { mulAdd } from "./vectors";
 
 /** Rows are multiplied this many at a time, which keeps them in the cache. */
 export const TILE_ROWS = 128;
 /** An odd number of cache lines, so that columns do not share cache sets. */
 export const TILE_STRIDE: usize = 8 * TILE_ROWS + 64;
-/** Eight sums and the six values that feed them just fit the registers. */
-const BLOCK_ROWS = 2;
-const BLOCK_COLS = 4;
-const BLOCK_SUMS = memory.data(8 * BLOCK_ROWS * BLOCK_COLS, 16);
+/** The nine sums of three columns by three, and the values that feed them, just fit the registers. */
+const BLOCK = 3;
+const BLOCK_SUMS = memory.data(16 * BLOCK * BLOCK, 16);
 /** A column depends on earlier ones if they leave less than this share of its squares. */
 const DEPENDENT = 1e-12;
 
 export function tileBytes(cols: i32): usize {
-  return TILE_STRIDE * <usize>(cols + BLOCK_COLS - 1);
+  return TILE_STRIDE * <usize>(cols + BLOCK - 1);
 }
 
-/** Leaves the products of two columns with four others in `BLOCK_SUMS`. */
+/** Call this once. Garbage in the last block's spare columns could be subnormal, and so slow. */
+export function prepareTile(tile: usize, cols: i32): void {
+  memory.fill(columnAt(tile, TILE_STRIDE, cols), 0, tileBytes(0));
+}
+
+function keepSums(row: usize, first: v128, second: v128, third: v128): void {
+  v128.store(row, first);
+  v128.store(row, second, 16);
+  v128.store(row, third, 32);
+}
+
+/** Leaves the products of three columns with three others in `BLOCK_SUMS`, each as a pair to add. */
 function multiplyBlock(left: usize, right: usize, bytes: usize): void {
-  const zero = f64x2.splat(0.0);
   // prettier-ignore
-  let aw = zero, ax = zero, ay = zero, az = zero, bw = zero, bx = zero, by = zero, bz = zero;
-  for (const end = left + bytes; left < end; left += 16, right += 16) {
+  let ax = f64x2.splat(0.0), ay = ax, az = ax, bx = ax, by = ax, bz = ax, cx = ax, cy = ax, cz = ax;
+  const end = left + bytes;
+  do {
+    const x = v128.load(right);
+    const y = v128.load(right, TILE_STRIDE);
+    const z = v128.load(right, 2 * TILE_STRIDE);
     const a = v128.load(left);
-    const b = v128.load(left, TILE_STRIDE);
-    const w = v128.load(right);
-    const x = v128.load(right, TILE_STRIDE);
-    const y = v128.load(right, 2 * TILE_STRIDE);
-    const z = v128.load(right, 3 * TILE_STRIDE);
-    aw = mulAdd(a, w, aw);
     ax = mulAdd(a, x, ax);
     ay = mulAdd(a, y, ay);
     az = mulAdd(a, z, az);
-    bw = mulAdd(b, w, bw);
+    const b = v128.load(left, TILE_STRIDE);
     bx = mulAdd(b, x, bx);
     by = mulAdd(b, y, by);
     bz = mulAdd(b, z, bz);
-  }
-  setPair(BLOCK_SUMS, 0, sumEach(aw, ax));
-  setPair(BLOCK_SUMS, 2, sumEach(ay, az));
-  setPair(BLOCK_SUMS, 4, sumEach(bw, bx));
-  setPair(BLOCK_SUMS, 6, sumEach(by, bz));
+    const c = v128.load(left, 2 * TILE_STRIDE);
+    cx = mulAdd(c, x, cx);
+    cy = mulAdd(c, y, cy);
+    cz = mulAdd(c, z, cz);
+    right += 16;
+  } while ((left += 16) < end);
+  keepSums(BLOCK_SUMS, ax, ay, az);
+  keepSums(BLOCK_SUMS + 48, bx, by, bz);
+  keepSums(BLOCK_SUMS + 96, cx, cy, cz);
 }
 
-function sumEach(a: v128, b: v128): v128 {
-  return f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
+/** The same for three columns with each other. Their plain sums take the spare places 1, 2 and 5. */
+function squareBlock(at: usize, bytes: usize): void {
+  // prettier-ignore
+  let aa = f64x2.splat(0.0), ba = aa, bb = aa, ca = aa, cb = aa, cc = aa, sa = aa, sb = aa, sc = aa;
+  const end = at + bytes;
+  do {
+    const a = v128.load(at);
+    const b = v128.load(at, TILE_STRIDE);
+    const c = v128.load(at, 2 * TILE_STRIDE);
+    aa = mulAdd(a, a, aa);
+    ba = mulAdd(b, a, ba);
+    bb = mulAdd(b, b, bb);
+    ca = mulAdd(c, a, ca);
+    cb = mulAdd(c, b, cb);
+    cc = mulAdd(c, c, cc);
+    sa = f64x2.add(sa, a);
+    sb = f64x2.add(sb, b);
+    sc = f64x2.add(sc, c);
+  } while ((at += 16) < end);
+  keepSums(BLOCK_SUMS, aa, sa, sb);
+  keepSums(BLOCK_SUMS + 48, ba, bb, sc);
+  keepSums(BLOCK_SUMS + 96, ca, cb, cc);
 }
 
-function addTo(sums: usize, index: i32, value: f64): void {
-  setF64(sums, index, getF64(sums, index) + value);
+function addBlockSum(sums: usize, index: i32, place: i32): void {
+  setF64(sums, index, getF64(sums, index) + sumLanes(getPair(BLOCK_SUMS, 2 * place)));
 }
 
 /**
@@ -57,30 +88,19 @@ function addTo(sums: usize, index: i32, value: f64): void {
  * ones and the tile's `cols` columns.
  */
 export function addMoments(tile: usize, cols: i32, count: i32, moments: usize): void {
-  const width = cols + 1;
-  const bytes = (<usize>((count + 3) & ~3)) << 3;
-  addTo(moments, 0, <f64>count);
-  for (let c = 0; c < cols; c++) {
-    const column = columnAt(tile, TILE_STRIDE, c);
-    for (let i = count; i & 3; i++) setF64(column, i, 0.0);
-    let even = f64x2.splat(0.0);
-    let odd = even;
-    for (let at = column; at < column + bytes; at += 32) {
-      even = f64x2.add(even, v128.load(at));
-      odd = f64x2.add(odd, v128.load(at, 16));
-    }
-    addTo(moments, (c + 1) * width, sumLanes(f64x2.add(even, odd)));
-  }
-  // Garbage in the last block's spare columns could be subnormal, and so slow.
-  for (let c = cols; c % BLOCK_COLS; c++) memory.fill(columnAt(tile, TILE_STRIDE, c), 0, bytes);
-  for (let i = 0; i < cols; i += BLOCK_ROWS) {
-    for (let j = 0; j <= i; j += BLOCK_COLS) {
-      multiplyBlock(columnAt(tile, TILE_STRIDE, i), columnAt(tile, TILE_STRIDE, j), bytes);
-      for (let a = 0; a < min(BLOCK_ROWS, cols - i); a++) {
-        const row = f64Address(moments, (1 + i + a) * width + 1 + j);
-        for (let b = 0; b < min(BLOCK_COLS, 1 + i + a - j); b++) {
-          addTo(row, b, getF64(BLOCK_SUMS, BLOCK_COLS * a + b));
-        }
+  const bytes = (<usize>((count + 1) & ~1)) << 3;
+  setF64(moments, 0, getF64(moments, 0) + <f64>count);
+  for (let c = 0; count & 1 && c < cols; c++) setF64(columnAt(tile, TILE_STRIDE, c), count, 0.0);
+  for (let i = 0; i < cols; i += BLOCK) {
+    const left = columnAt(tile, TILE_STRIDE, i);
+    for (let j = 0; j <= i; j += BLOCK) {
+      if (j < i) multiplyBlock(left, columnAt(tile, TILE_STRIDE, j), bytes);
+      else squareBlock(left, bytes);
+      for (let a = 0; a < min(BLOCK, cols - i); a++) {
+        const row = f64Address(moments, (1 + i + a) * (cols + 1));
+        for (let b = 0; b < min(BLOCK, 1 + i + a - j); b++)
+          addBlockSum(row, 1 + j + b, BLOCK * a + b);
+        if (j == i) addBlockSum(row, 0, 1 + a * a);
       }
     }
   }

@@ -9,7 +9,7 @@ import {
   setF64,
   setPair,
 } from "../memory";
-import { addMoments, TILE_ROWS, TILE_STRIDE, tileBytes } from "../moments";
+import { addMoments, prepareTile, TILE_ROWS, TILE_STRIDE, tileBytes } from "../moments";
 import { dot, mulAdd } from "../vectors";
 
 export { cholesky } from "../moments";
@@ -35,6 +35,7 @@ export function moments(
   const width = cols + 1;
   const sums = work + tileBytes(cols);
   memory.fill(sums, 0, (<usize>(width * width)) << 3);
+  prepareTile(work, cols);
   for (let start = 0; start < count; start += TILE_ROWS) {
     const size = min(TILE_ROWS, count - start);
     // Two columns share each load of a row's index. An odd last one is its own partner.

@@ -1,11 +1,14 @@
 import { unitScale } from "../scalars";
 import { columnAt, f64Address, gatherPair, getF64, getI32, setF64, setQuartet } from "../memory";
 import { medianOfThree } from "../core/select";
+import { endSums, takeBySums } from "./gram";
 import { foldTile } from "./householder";
 import { Qr } from "./workspace";
 
 /** Columns are left unscaled while their peak is within this factor of 1. */
 const SAFE_MAGNITUDE = 1e30;
+/** Sums of products start from the fit of earlier rows, so rows come in blocks. */
+const BLOCK_ROWS = 1024;
 
 /**
  * Centres each column on one of its own values. Unlike a mean, that is subtracted exactly from
@@ -98,7 +101,26 @@ function fillTile(
   }
 }
 
-/** Adds the listed rows of `data` (X, then y) to the problem. `weights` is 0 for none. */
+function reflectRows(
+  qr: Qr,
+  data: usize,
+  stride: usize,
+  weights: usize,
+  rows: usize,
+  count: i32,
+): void {
+  endSums(qr);
+  for (let done = 0; done < count; done += qr.tileRows) {
+    const tileCount = min(qr.tileRows, count - done);
+    fillTile(qr, data, stride, weights, rows + ((<usize>done) << 2), tileCount);
+    foldTile(qr, (tileCount + 3) & ~3);
+  }
+}
+
+/**
+ * Adds the listed rows of `data` (X, then y) to the problem. `weights` is 0 for none. Returns whether
+ * the last of them went in by sums of products.
+ */
 export function qrAbsorb(
   workspace: usize,
   data: usize,
@@ -106,14 +128,15 @@ export function qrAbsorb(
   weights: usize,
   rows: usize,
   count: i32,
-): void {
+): bool {
   const qr = changetype<Qr>(workspace);
-  if (count == 0) return;
-  if (qr.isEmpty && qr.firstFeature) chooseOrigins(qr, data, stride, rows, count);
-  qr.isEmpty = false;
-  for (let done = 0; done < count; done += qr.tileRows) {
-    const tileCount = min(qr.tileRows, count - done);
-    fillTile(qr, data, stride, weights, rows + ((<usize>done) << 2), tileCount);
-    foldTile(qr, (tileCount + 3) & ~3);
+  if (count > 0 && qr.rows == 0.0 && qr.firstFeature) chooseOrigins(qr, data, stride, rows, count);
+  for (let done = 0; done < count; done += BLOCK_ROWS) {
+    const block = rows + ((<usize>done) << 2);
+    const size = min(BLOCK_ROWS, count - done);
+    if (weights || !qr.firstFeature || !takeBySums(qr, data, stride, block, size))
+      reflectRows(qr, data, stride, weights, block, size);
+    qr.rows += <f64>size;
   }
+  return qr.isSumming;
 }

@@ -1,4 +1,5 @@
 import { getF64, getI32, setF64, setI32 } from "../memory";
+import { endSums } from "./gram";
 import { Qr } from "./workspace";
 
 /**
@@ -88,6 +89,7 @@ function writeModel(qr: Qr, yOrigin: f64, yScale: f64, model: usize): void {
 export function qrSolve(workspace: usize, model: usize): i32 {
   const qr = changetype<Qr>(workspace);
   const y = qr.width - 1;
+  endSums(qr);
 
   // Keep the independent columns, closing the gap that each dependent one leaves in the triangle.
   let rank = 0;

@@ -1,8 +1,6 @@
 // Engines round their own transcendental functions differently. These give the same bits everywhere.
 // This module's asconfig.json selects the versions that need no tables, which would add 6 KB to it.
 
-export * from "./normal";
-
 export function log(x: f64): f64 {
   return Math.log(x);
 }

@@ -1,5 +1,6 @@
 // A tail is its centre, then the scale and the growth of its low side, then those of its high side.
-import { exp, log, logChancesBeyond, zForLogChances } from "../imports/math";
+import { exp, log } from "../imports/math";
+import { logChancesBeyond, zForLogChances } from "../imports/normal";
 import { getF64, getPair, getSplat, setF64 } from "../memory";
 import { smaller } from "../scalars";
 

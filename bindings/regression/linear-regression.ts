@@ -4,7 +4,6 @@ import type { Matrix, Vector } from "../data/types.js";
 import { LeastSquares } from "../geometry/linear/least-squares.js";
 import { listAllRows } from "../wasm/columns.js";
 import { withScratch } from "../wasm/scratch.js";
-import { GramSteps } from "./gram-steps.js";
 import { makeLinearFit, type LinearFit } from "./linear-fit.js";
 import { linearMethod } from "./linear-method.js";
 import {
@@ -40,16 +39,13 @@ export function linearRegression(
     const solver = new LeastSquares(scratch, cols, fitIntercept);
     const unweighted = weights?.isStiff ? new LeastSquares(scratch, cols, fitIntercept) : undefined;
     const list = listAllRows(scratch, stream.windowRows);
-    const gram = fitIntercept && !weights ? new GramSteps(scratch, solver) : undefined;
     solver.begin();
     unweighted?.begin();
     const dropped = stream.forEach((window) => {
-      if (gram?.take(window)) return;
       const count = weights ? listWeightedRows(scratch, window, weights, list) : window.rows;
       solver.absorb(window, list, count);
       unweighted?.absorb(window, list, count, 0);
     });
-    gram?.close();
     checkEnoughRows(solver.rows, unknowns, rows);
     const model = solver.solve();
     if (unweighted?.solve()) checkWeightsKeepRank(solver, unweighted);

@@ -7,7 +7,6 @@ import { columnPointer, gatherRows, reserveColumns, type Columns } from "../wasm
 import { LINEAR } from "../wasm/generated/linear.js";
 import { PRODUCTS } from "../wasm/generated/products.js";
 import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
-import { fitAllRows } from "./gram-steps.js";
 import {
   boundError,
   NOT_FITTED,
@@ -134,9 +133,9 @@ export function evenNoiseUncertainty(
   noiseAt: (rank: number) => number,
 ): Uncertainty {
   const { all, linear } = context;
-  const { scratch, rows, listed, weights } = all;
+  const { scratch, data, rows, listed, weights } = all;
   scratch.kernels.listAllRows(listed, rows);
-  fitAllRows(context);
+  linear.solver.fit(data, listed, rows);
   const noise = noiseAt(linear.solver.rank);
   if (!weights) return uncertaintyAt(linear.solver, noise);
   const filling = reserveColumns(scratch, rows, 2);

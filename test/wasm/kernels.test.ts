@@ -4,6 +4,7 @@ import { columnPointer } from "../../bindings/wasm/columns.js";
 import { BISQUARE } from "../../bindings/wasm/generated/bisquare.js";
 import { LINEAR } from "../../bindings/wasm/generated/linear.js";
 import { MATH } from "../../bindings/wasm/generated/math.js";
+import { NORMAL } from "../../bindings/wasm/generated/normal.js";
 import { METRICS } from "../../bindings/wasm/generated/metrics.js";
 import { MODES } from "../../bindings/wasm/generated/modes.js";
 import { PRODUCTS } from "../../bindings/wasm/generated/products.js";
@@ -292,7 +293,7 @@ describe.each(EDGE_SIZES)("on %i rows", (rows) => {
   });
 
   kernelTest("logChancesBeyond has the bits of the scalar logarithm", (scratch) => {
-    const { log, logChancesBeyond } = scratch.use(MATH);
+    const [{ log }, { logChancesBeyond }] = [MATH, NORMAL].map((module) => scratch.use(module));
     const zs = draws().map(
       (value, i) => [value, -value, 0, 1e6 ** value, NaN, 1e200, value][i % 7],
     );

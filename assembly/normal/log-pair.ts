@@ -1,4 +1,5 @@
 // Two logarithms at once, by the steps of Math.log (Sun's fdlibm), and so with the same bits.
+import { log } from "../imports/math";
 import { mulAdd } from "../vectors";
 
 const ONE_BITS: i64 = 0x3ff0_0000_0000_0000;
@@ -19,7 +20,7 @@ export function logPair(x: v128): v128 {
     f64x2.le(x, f64x2.splat(f64.MAX_VALUE)),
   );
   if (!i64x2.all_true(isNormal)) {
-    return f64x2(Math.log(f64x2.extract_lane(x, 0)), Math.log(f64x2.extract_lane(x, 1)));
+    return f64x2(log(f64x2.extract_lane(x, 0)), log(f64x2.extract_lane(x, 1)));
   }
   const bits = i64x2.add(x, i64x2.splat(ONE_BITS - ROOT_HALF_BITS));
   const biased = v128.or(i64x2.shr_u(bits, 52), f64x2.splat(TWO_TO_52));

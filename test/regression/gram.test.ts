@@ -2,8 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { ladRegression, linearRegression } from "../../bindings/index.js";
 import { LeastSquares } from "../../bindings/geometry/linear/least-squares.js";
-import { GramSteps } from "../../bindings/regression/gram-steps.js";
-import { listAllRows, sliceRows } from "../../bindings/wasm/columns.js";
+import { LINEAR } from "../../bindings/wasm/generated/linear.js";
 import { withScratch } from "../../bindings/wasm/scratch.js";
 import { expectClose } from "../support/expect.js";
 import { EDGE_SIZES, range, seeded, sum } from "../support/generate.js";
@@ -11,36 +10,51 @@ import { put } from "../support/kernels.js";
 
 const FIRST_ROWS = 1024;
 
-/** Whether the steps took the rows after the first, and the fits with and without them. */
-function carryOn(columns) {
+/** Whether sums took the last of the listed rows, and the fits with and without them. */
+function carryOn(columns, rows = range(columns[0].length)) {
   return withScratch((scratch) => {
     const data = put(scratch, columns);
-    const list = listAllRows(scratch, data.rows);
+    const list = scratch.push(Int32Array.from(rows));
+    const ones = scratch.push(new Float64Array(data.rows).fill(1));
     const solver = new LeastSquares(scratch, data.cols - 1, true);
-    const outcome = () => [...solver.solve().slice(1, data.cols), solver.residualLength];
-    solver.fit(data, list, data.rows);
-    const expected = [...solver.solution.slice(1, data.cols), solver.residualLength];
-
-    solver.begin();
-    solver.absorb(data, list, FIRST_ROWS);
-    const steps = new GramSteps(scratch, solver);
-    const rest = sliceRows(data, FIRST_ROWS, data.rows - FIRST_ROWS);
-    const isTaken = steps.take(rest);
-    if (isTaken) steps.close();
-    else solver.absorb(rest, list, rest.rows);
-    return { isTaken, expected, actual: outcome() };
+    const { qrAbsorb } = scratch.use(LINEAR);
+    const [[isTaken, actual], [, expected]] = [0, ones].map((weights) => {
+      solver.begin();
+      const last = qrAbsorb(
+        solver.workspace,
+        data.pointer,
+        data.stride,
+        weights,
+        list,
+        rows.length,
+      );
+      return [last === 1, [...solver.solve().slice(0, data.cols), solver.residualLength]];
+    });
+    return { isTaken, expected, actual };
   });
 }
 
-test.each([1, 2, 3, 4, 5, 8, 11])("on %i columns the sums give the fit of reflections", (cols) => {
-  const { normal } = seeded(cols);
-  for (const rows of [...EDGE_SIZES, 127, 128, 129]) {
-    const X = range(cols, (c) => range(FIRST_ROWS + rows, () => 1000 * c + normal()));
-    const y = X[0].map((_, row) => sum(X.map((column) => column[row])) + normal());
-    const { isTaken, expected, actual } = carryOn([...X, y]);
-    expect(isTaken).toBe(true);
-    expectClose(actual, expected, 1e-12);
-  }
+test.each([1, 2, 3, 4, 5, 6, 8, 11])(
+  "on %i columns the sums give the fit of reflections",
+  (cols) => {
+    const { normal } = seeded(cols);
+    for (const rows of [...EDGE_SIZES, 127, 128, 129]) {
+      const X = range(cols, (c) => range(FIRST_ROWS + rows, () => 1000 * c + normal()));
+      const y = X[0].map((_, row) => sum(X.map((column) => column[row])) + normal());
+      const { isTaken, expected, actual } = carryOn([...X, y]);
+      expect(isTaken).toBe(true);
+      expectClose(actual, expected, 1e-12);
+    }
+  },
+);
+
+test("the sums read only the listed rows, in any order", () => {
+  const { normal } = seeded(2);
+  const columns = range(4, () => range(30_000, (row) => (row % 3 ? normal() : Infinity)));
+  const rows = range(30_000, (i) => (i * 7919) % 30_000).filter((row) => row % 3);
+  const { isTaken, expected, actual } = carryOn(columns, rows.slice(1));
+  expect(isTaken).toBe(true);
+  expectClose(actual, expected, 1e-12);
 });
 
 describe("where sums would lose digits", () => {
