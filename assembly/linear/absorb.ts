@@ -140,3 +140,8 @@ export function qrAbsorb(
   }
   return qr.isSumming;
 }
+
+/** Leaves every row in the triangle, for a caller that reads it in place of solving. */
+export function qrEnd(workspace: usize): void {
+  endSums(changetype<Qr>(workspace));
+}

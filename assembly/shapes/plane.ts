@@ -1,13 +1,24 @@
 // A plane is its unit normal, then its offset.
+import { qrBytes } from "../imports/linear";
 import { f64Address, getF64, getI32, getSplat, setF64, setI32 } from "../memory";
 import { addScaled, asDistance, dot, mulAdd } from "../vectors";
-import { centreRows, paddedLength } from "./support/centre";
+import { centreRows, fitWorkBytes as copyBytes, paddedLength } from "./support/centre";
+import { condenseRows } from "./support/condense";
 import { MAX_ITERATIONS, normaliseInto, SETTLED_STEP } from "./support/directions";
-
-export { fitWorkBytes } from "./support/centre";
 
 /** A column depends on the others if they leave less than this share of its squared length. */
 const DEPENDENT = 1e-18;
+/** Gram-Schmidt passes over its copy once for each column, so more values than this are condensed. */
+const CACHED_VALUES = 4096;
+
+function isCondensed(cols: i32, count: i32): bool {
+  return count > max(2 * cols, CACHED_VALUES / cols);
+}
+
+export function fitWorkBytes(cols: i32, count: i32): f64 {
+  if (!isCondensed(cols, count)) return copyBytes(cols, count);
+  return copyBytes(cols, cols) + <f64>qrBytes(cols - 1);
+}
 
 /**
  * Gram-Schmidt with pivoting, which factors the scatter matrix as UᵀDU without forming it. Row k of
@@ -91,13 +102,17 @@ export function fit(
   work: usize,
   model: usize,
 ): i32 {
-  const length = paddedLength(count);
+  const length = paddedLength(isCondensed(cols, count) ? cols : count);
   const centroid = f64Address(work, cols * length);
   const next = f64Address(centroid, cols);
   const order = f64Address(next, cols);
   const factor = f64Address(order, cols);
-  if (centreRows(data, stride, cols, rows, count, work, centroid) == 0.0) return 0;
-  if (!orthogonalise(work, length, cols, factor, order, next)) return 0;
+  // The copy's spare room makes up for aligning this.
+  const workspace = work + ((<usize>copyBytes(cols, cols)) & ~15);
+  const scale = isCondensed(cols, count)
+    ? condenseRows(data, stride, cols, rows, count, work, centroid, workspace)
+    : centreRows(data, stride, cols, rows, count, work, centroid);
+  if (scale == 0.0 || !orthogonalise(work, length, cols, factor, order, next)) return 0;
 
   // Start from the regression of the last column on the others, which is exact for a flat sample.
   const last = getI32(order, cols - 1);

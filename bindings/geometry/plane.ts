@@ -13,7 +13,7 @@ export interface Plane {
 
 /** A sample costs the cube of the columns. */
 const MAX_PLANE_COLUMNS = 256;
-/** Its refits pass over the rows once for each column. */
+/** Its search refits far more often than a regression's. */
 const SLOWNESS = 10;
 
 /** A plane in three columns, or a hyperplane in more, with perpendicular distances. */

@@ -143,6 +143,31 @@ describe.each(SHAPES)("$title", ({ model, draw }) => {
   });
 });
 
+test.each([3, 4, 7, 40])(
+  "many points in %i columns give the plane of the few that they repeat",
+  (cols) => {
+    const { normal } = seeded(cols);
+    const few = range(2 * cols, () => range(cols, (c) => normal(c === 1 ? 0.05 : 1)));
+    const edge = Math.ceil(4096 / cols / few.length);
+    for (const [unit, origin] of [
+      [1, 0],
+      [1, 1e6],
+      [1e-200, 0],
+      [1e200, 3],
+    ]) {
+      const points = few.map((p) => p.map((value) => unit * (value + origin)));
+      const expected = planeModel.fit(points);
+      for (const copies of [edge - 1, edge, edge + 1, 9 * edge]) {
+        const fit = planeModel.fit(range(copies, () => points).flat());
+        expectClose(
+          [...fit.normal, fit.offset / unit],
+          [...expected.normal, expected.offset / unit],
+        );
+      }
+    }
+  },
+);
+
 test("the quick count of a homography's inliers looks at x alone, and is never short", () => {
   const { draw } = SHAPES.find(({ model }) => model === homographyModel);
   const random = seeded(4);
@@ -190,6 +215,8 @@ test.each([
     planeModel,
     range(3, (i) => [1e5 + 0.125 * i, 0.375 * i, 7 - 0.25 * i]),
   ],
+  ["many collinear points", planeModel, range(5000, (i) => [1e5 + 0.125 * i, 0.375 * i, 7 - i])],
+  ["one point many times", planeModel, range(5000, () => [0.1, 0.2, 0.3])],
   ["points along one axis", planeModel, range(9, (i) => [1, i, 2])],
   [
     "three collinear sources",
