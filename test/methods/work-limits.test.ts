@@ -1,6 +1,8 @@
 // Input inside the limits on size gets an answer in seconds, or a refusal before the long part.
 import { expect, test } from "vitest";
 import * as inlier from "../../bindings/index.js";
+import { planSearch } from "../../bindings/search/options.js";
+import { runProgram } from "../pool/support.js";
 import { seeded } from "../support/generate.js";
 
 const { LimitError, NoConsensusError, planeModel, ransac, regressionModel } = inlier;
@@ -43,6 +45,24 @@ test("a search in wide noise draws few samples, in its second search too", () =>
   );
   expect(samples).toBeLessThan(4000);
 });
+
+test("the default trials fall with the cube of the unknowns, and never to none", () => {
+  const trials = [30, 60, 400, 1000, 4096].map((size) => planSearch({}, size, 1e4).maxTrials);
+  expect(trials).toEqual([100_000, 12_500, 200, 21, 1]);
+});
+
+test.each(["auto", "mean-shift"])(
+  "multiRansac's %s makes many trials in a small heap",
+  async (method) => {
+    const program = `
+    import { lineModel, multiRansac } from "inlier";
+    const points = Array.from({ length: 90 }, (_, i) => [i / 90, (i % 3) + Math.sin(i * i) / 300]);
+    const options = { threshold: 0.01, maxTrials: 400_000, method: "${method}" };
+    const { structures } = multiRansac(points, lineModel, options);
+    console.log(JSON.stringify(structures.map(({ inliers }) => inliers.length)));`;
+    expect(await runProgram(program, "--max-old-space-size=32")).toEqual([30, 30, 30]);
+  },
+);
 
 test("LOF refuses before it searches", () => {
   let calls = 0;

@@ -79,13 +79,22 @@ function takeBest({ scene, sampleSize, random }: Hunt, pool: Hopeful[]): [Hopefu
   return [ranked, byPromise([leader, ...rivals])[0].model];
 }
 
+function drawPool(hunt: Hunt): Hopeful[] {
+  const probe = hunt.scene.probe();
+  const band = CORE * hunt.scene.threshold;
+  const cull = (models: Fitted[]): Fitted[] =>
+    byPromise(models.map((model) => ({ model, promise: promiseOf(probe, model, band) })))
+      .slice(0, DEFAULT_TRIALS)
+      .map(({ model }) => model);
+  const models = drawHypotheses(hunt, probe, trialsFor(hunt, DEFAULT_TRIALS), cull);
+  return models.map((model) => ({ model, promise: Infinity }));
+}
+
 /** Returns whether it added a structure. */
 function searchOnePool(hunt: Hunt): boolean {
   const { scene } = hunt;
   const before = scene.structures.length;
-  const trials = trialsFor(hunt, DEFAULT_TRIALS);
-  const models = withScratch(() => drawHypotheses(hunt, scene.probe(), trials));
-  let pool = models.map((model) => ({ model, promise: Infinity }));
+  let pool = withScratch(() => drawPool(hunt));
   for (let failures = 0; failures < PATIENCE && pool.length > 0;) {
     // Large samples of a pool are clean only among neighbours, and their models fit only a part.
     const whole =

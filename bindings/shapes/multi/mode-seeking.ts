@@ -3,6 +3,7 @@
 import { reject } from "../../data/options.js";
 import { isVector } from "../../data/table.js";
 import type { Fitted } from "../../geometry/model.js";
+import type { Evidence } from "../../search/evidence.js";
 import { Landscape } from "../../stats/modes.js";
 import { neighbourSpacing } from "../../stats/spacing.js";
 import { dot, lengthOf } from "../../stats/vectors.js";
@@ -28,10 +29,13 @@ export interface ModeOptions {
 }
 
 /** The best-supported hypotheses, passing over those whose rows have had their quota. */
-function keepBest(hunt: Hunt, keep: number): Fitted[] {
-  const { scene } = hunt;
-  const probe = scene.probe();
-  const ranked = drawHypotheses(hunt, probe, trialsFor(hunt, DEFAULT_TRIALS))
+function keepBest(
+  { scene }: Hunt,
+  probe: Evidence<Fitted>,
+  models: Fitted[],
+  keep: number,
+): Fitted[] {
+  const ranked = models
     .map((model) => ({ model, support: probe.count(model, scene.threshold) }))
     .filter(({ support }) => support > 0)
     .sort((a, b) => b.support - a.support);
@@ -48,6 +52,12 @@ function keepBest(hunt: Hunt, keep: number): Fitted[] {
     if (!isRedundant) for (const row of rows) votes[row]++;
   }
   return kept.concat(passedOver).slice(0, keep);
+}
+
+function drawBest(hunt: Hunt, keep: number): Fitted[] {
+  const probe = hunt.scene.probe();
+  const cull = (models: Fitted[]): Fitted[] => keepBest(hunt, probe, models, keep);
+  return cull(drawHypotheses(hunt, probe, trialsFor(hunt, DEFAULT_TRIALS), cull));
 }
 
 function checkEmbedding(point: number[], first: number[]): number[] {
@@ -79,7 +89,7 @@ function whiten(points: number[][]): number[][] {
 /** Returns the hypotheses that it clustered. */
 export function searchByModes(hunt: Hunt, options: ModeOptions): Fitted[] {
   const { scene } = hunt;
-  const kept = withScratch(() => keepBest(hunt, options.keep ?? DEFAULT_KEEP))
+  const kept = withScratch(() => drawBest(hunt, options.keep ?? DEFAULT_KEEP))
     .map((model) => ({ model, support: scene.all.count(model, scene.threshold) }))
     .sort((a, b) => b.support - a.support);
   const models = kept.map(({ model }) => model);

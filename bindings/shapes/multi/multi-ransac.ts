@@ -35,7 +35,7 @@ import { searchSequentially } from "./sequential.js";
 import type { MultiRansacMethod, MultiRansacOptions, MultiRansacResult } from "./types.js";
 
 const MAX_TRIALS = 1_000_000;
-/** A round holds all its hypotheses, and each grows with the columns. */
+/** A hypothesis takes time and memory in proportion to the columns. */
 const MAX_TRIAL_VALUES = 50_000_000;
 const MAX_KEEP = 10_000;
 const CHECKS = {
