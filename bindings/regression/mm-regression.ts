@@ -6,7 +6,6 @@ import type { Matrix, SeedOptions, Vector, Verdict } from "../data/types.js";
 import type { Context, LinearEvidence } from "../geometry/linear/context.js";
 import { rescueCategories } from "../geometry/linear/huber.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
-import { checkRobustWork } from "../geometry/linear/work.js";
 import { converge, gainsUnder } from "../search/converge.js";
 import { Evidence } from "../search/evidence.js";
 import type { Effort } from "../search/loop.js";
@@ -106,9 +105,8 @@ function fitM(context: Context, start: LinearModel, cut: number): LinearModel {
 export function mmRegression(X: Matrix, y: Vector, options?: MmOptions): MmFit {
   const checked = checkOptions(options, CHECKS);
   const tables = regressionTables(X, y, checked.weights);
-  checkRobustWork(tables[0].rows, tables[0].cols + 1, SLOWNESS);
   return withScratch((scratch) => {
-    const problem = loadProblem(scratch, tables, checked);
+    const problem = loadProblem(scratch, tables, checked, SLOWNESS);
     const { cols, names, unknowns, data } = problem;
     checkEnoughRows(data.rows, unknowns + 1, tables[0].rows);
     const context = createContext(scratch, problem, checked.seed);

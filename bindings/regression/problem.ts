@@ -96,12 +96,13 @@ export function loadProblem(
   scratch: Scratch,
   tables: readonly NumericTable[],
   options: { fitIntercept?: boolean; weights?: Weights; missing?: Missing },
+  slowness?: number,
 ): Problem {
   const { fitIntercept = true, weights, missing } = options;
   const { cols, names, rows } = tables[0];
   const unknowns = cols + Number(fitIntercept);
   checkEnoughRows(rows, unknowns, rows);
-  checkRobustWork(rows, unknowns);
+  checkRobustWork(rows, unknowns, slowness);
   const { data: judged, dropped } = loadColumns(scratch, tables, missing);
   let data = judged;
   if (weights) {

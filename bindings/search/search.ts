@@ -16,8 +16,6 @@ import { MsacEstimator } from "./msac.js";
 import { finishSearch, type Search, type SearchPlan } from "./options.js";
 
 const MAX_FINAL_REFITS = 20;
-/** In rows times squared unknowns. In noise the inliers never settle, and wide refits take seconds. */
-const FINAL_WORK = 1e10;
 const GAIN_ROUNDING = 1e-9;
 
 /** The MSAC gain on all the rows. */
@@ -45,10 +43,7 @@ export function polish<H>(evidence: Evidence<H>, start: H, threshold: number): H
     // Least squares never lowers the gain, but a custom refit might.
     return next && next.gain < gain * (1 - GAIN_ROUNDING) ? null : next;
   };
-  const { rows, geometry } = evidence;
-  const work = rows * geometry.minimalSize * geometry.minimalSize;
-  const rounds = Math.min(MAX_FINAL_REFITS, Math.ceil(FINAL_WORK / work) + 1);
-  return converge(measure(start), rounds, refit, haveSameInliers).model;
+  return converge(measure(start), MAX_FINAL_REFITS, refit, haveSameInliers).model;
 }
 
 export function bestOf<H>({ best, trials }: Outcome<H>): Candidate<H> {

@@ -3,7 +3,7 @@ import { SEARCH_ROWS_PER_UNKNOWN } from "../../search/trimmed.js";
 
 /** A search refits about this many times to its sample of the rows. */
 const REFITS = 20;
-/** In rows times squared unknowns: half a minute on easy data, and two minutes on noise. */
+/** In rows times squared unknowns: about a minute on noise. */
 const MAX_WORK = 2.4e11;
 
 /** Throws if a robust fit could take minutes. Some take `slowness` times as long as most. */
