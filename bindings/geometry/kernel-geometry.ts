@@ -80,11 +80,11 @@ export class KernelGeometry implements Geometry<Values> {
 
   solve(data: Columns, rows: Pointer, count: number): readonly Values[] {
     const found = this.fit(data, rows, count, false);
-    if (found === 0) return NONE;
-    const models: Values[] = [];
+    let models = NONE;
     for (let index = 0; index < found; index++) {
       const model = this.read(index);
-      if (model) models.push(model);
+      // Far quicker than pushing, in the usual case of one.
+      if (model) models = models === NONE ? [model] : [...models, model];
     }
     return models;
   }

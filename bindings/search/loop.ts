@@ -21,13 +21,15 @@ export interface Skipped {
   readonly fitted: number;
 }
 
+export type Skip = (toBeat: number, most: number) => Skipped;
+
 export interface Estimator<H> {
   readonly rows: number;
   readonly sampleSize: number;
   /** The acceptable models of a new random sample: none, if that is degenerate. */
   hypothesise(): readonly H[];
   /** Passes quickly over up to `most` of the next samples, for as long as `score` would give up on them. */
-  skip?(toBeat: number, most: number): Skipped | undefined;
+  readonly skip?: Skip;
   /** May give up, with null, as soon as the gain is unlikely to pass `toBeat`. */
   score(model: H, toBeat: number): Score | null;
   /** Refits to at most `limit` random rows within `widen` times the model's band. */

@@ -1,7 +1,7 @@
 import type { Random } from "../data/random.js";
 import { sliceRows } from "../wasm/columns.js";
 import { Evidence } from "./evidence.js";
-import type { Estimator, Score, Skipped } from "./loop.js";
+import type { Estimator, Score, Skip } from "./loop.js";
 import { Sampler, subsample } from "./sampling.js";
 
 /** Up to this many rows, scoring them all costs less than shuffling them. */
@@ -28,6 +28,7 @@ const YIELD_SAMPLES = 16;
 export class MsacEstimator<H> implements Estimator<H> {
   readonly rows: number;
   readonly probe: Evidence<H>;
+  readonly skip?: Skip;
   private readonly sampler: Sampler<H>;
   protected trials = 0;
   private doubt = { toBeat: 0, passes: 0 };
@@ -46,6 +47,7 @@ export class MsacEstimator<H> implements Estimator<H> {
       all.weights || rows <= MAX_UNSHUFFLED_ROWS
         ? all
         : new Evidence(scratch, geometry, subsample(scratch, data, probeRows, random));
+    this.skip = this.skipInKernel();
   }
 
   hypothesise(): readonly H[] {
@@ -53,17 +55,20 @@ export class MsacEstimator<H> implements Estimator<H> {
     return this.sampler.hypothesise();
   }
 
-  skip(toBeat: number, most: number): Skipped | undefined {
+  private skipInKernel(): Skip | undefined {
     const { all, probe, threshold, random } = this;
     const { geometry, data, weights } = all;
-    if (!geometry.skip || weights || this.sampleSize > geometry.minimalSize) return;
+    const skip = geometry.skip?.bind(geometry);
+    if (!skip || weights || this.sampleSize > geometry.minimalSize) return;
     // On a probe, these rows are a stage of `score`, which would give up at the same gain.
     const stage = sliceRows(probe.data, 0, Math.min(probe.rows, MAX_UNSHUFFLED_ROWS));
-    const expected = toBeat * stage.rows;
-    const least = probe === all ? expected : expected - ABANDON_SIGMAS * Math.sqrt(expected);
-    const skipped = geometry.skip(data, stage, threshold, least, most, random);
-    this.trials += skipped.trials;
-    return skipped;
+    return (toBeat, most) => {
+      const expected = toBeat * stage.rows;
+      const least = probe === all ? expected : expected - ABANDON_SIGMAS * Math.sqrt(expected);
+      const skipped = skip(data, stage, threshold, least, most, random);
+      this.trials += skipped.trials;
+      return skipped;
+    };
   }
 
   score(model: H, toBeat: number): Score | null {

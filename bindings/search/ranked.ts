@@ -61,7 +61,7 @@ class RankedEstimator<H> extends MsacEstimator<H> {
   }
 
   /** A kernel would draw from all the rows. */
-  override skip(): undefined {}
+  override readonly skip = undefined;
 
   /** Its support is that at which plain samples would be clean as often. */
   override score(model: H, toBeat: number): Score | null {

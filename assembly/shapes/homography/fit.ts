@@ -61,7 +61,6 @@ function solveMany(
   const length = paddedLength(count);
   const copy = f64Address(frame, FRAME_VALUES);
   const targets = f64Address(copy, 2 * length);
-  const equations = f64Address(targets, 2 * length);
   const from = centreRows(data, stride, 2, rows, count, copy, frame);
   const to = centreRows(data + 2 * stride, stride, 2, rows, count, targets, f64Address(frame, 2));
   if (from == 0.0 || to == 0.0) return false;
@@ -77,7 +76,7 @@ function solveMany(
   }
   for (let step = 0; step < MAX_STEPS; step++) {
     const isLinear = step == 0 && !hasStart;
-    const removed = stepHomography(copy, count, model, equations, isLinear);
+    const removed = stepHomography(copy, count, model, isLinear);
     if (isNaN(removed)) return false;
     if (!isLinear && removed < SETTLED_SHARE) break;
   }

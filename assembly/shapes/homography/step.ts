@@ -1,50 +1,13 @@
 // Least squares on centred matches: the columns x, y, u, v of one copy, where (x, y) maps to (u, v).
 // The matrix ends in 1, which is safe there: the centroid of points in view is not on the horizon.
-import { f64Address, getF64, getPair, getSplat, setF64, setPair, sumLanes } from "../../memory";
+import { f64Address, getPair, getSplat, setPair, sumLanes } from "../../memory";
 import { mulAdd, presence } from "../../vectors";
 import { paddedLength } from "../support/centre";
+import { BLOCK, CORNER, EIGHTH, ERRORS, SEVENTH, solveInto } from "./equations";
 
-const UNKNOWNS = 8;
-/** The normal equations have the right-hand side as one more row. */
-const EQUATION_VALUES = (UNKNOWNS + 1) * UNKNOWNS;
-/** An unknown is undetermined if the others leave less than this share of its diagonal. */
-const SINGULAR = 1e-13;
-
-/** Solves by LDLᵀ from the lower triangle, leaving the answer in the last row. Returns bᵀx, or NaN. */
-function solveEquations(equations: usize): f64 {
-  const answer = f64Address(equations, UNKNOWNS * UNKNOWNS);
-  let explained = 0.0;
-  for (let j = 0; j < UNKNOWNS; j++) {
-    // The part of row j above the diagonal is free, and takes L's column j.
-    const pivotRow = f64Address(equations, j * UNKNOWNS);
-    const floor = SINGULAR * getF64(pivotRow, j);
-    let inverse = 0.0;
-    for (let i = j; i <= UNKNOWNS; i++) {
-      const row = f64Address(equations, i * UNKNOWNS);
-      let rest = getF64(row, j);
-      for (let k = 0; k < j; k++) rest -= getF64(row, k) * getF64(equations, k * UNKNOWNS + j);
-      setF64(row, j, rest);
-      if (i == j) {
-        if (!(rest > floor)) return NaN;
-        inverse = 1.0 / rest;
-      } else if (i < UNKNOWNS) {
-        setF64(pivotRow, i, rest * inverse);
-      } else {
-        explained += rest * rest * inverse;
-      }
-    }
-  }
-  for (let j = UNKNOWNS - 1; j >= 0; j--) {
-    const row = f64Address(equations, j * UNKNOWNS);
-    let value = getF64(answer, j) / getF64(row, j);
-    for (let i = j + 1; i < UNKNOWNS; i++) value -= getF64(row, i) * getF64(answer, i);
-    setF64(answer, j, value);
-  }
-  return explained;
-}
-
-function setEntry(equations: usize, row: i32, column: i32, sum: v128): void {
-  setF64(equations, row * UNKNOWNS + column, sumLanes(sum));
+/** Writes values `index` and `index + 1`, each the sum of a vector's lanes. */
+function setSums(array: usize, index: i32, a: v128, b: v128): void {
+  setPair(array, index, f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3)));
 }
 
 /**
@@ -52,13 +15,7 @@ function setEntry(equations: usize, row: i32, column: i32, sum: v128): void {
  * zero but for its last entry, and the step is the direct linear fit. Returns the share of the
  * squared error that the step removes, or NaN if the matches determine no homography.
  */
-export function stepHomography(
-  copy: usize,
-  count: i32,
-  matrix: usize,
-  equations: usize,
-  isLinear: bool,
-): f64 {
+export function stepHomography(copy: usize, count: i32, matrix: usize, isLinear: bool): f64 {
   const length = paddedLength(count);
   const zero = f64x2.splat(0.0);
   // With p = (a, b, c) = (x, y, 1) / w, the Jacobian's rows are (p, 0, -ua, -ub) and (0, p, -va, -vb).
@@ -125,36 +82,22 @@ export function stepHomography(
     squares = mulAdd(e, e, mulAdd(f, f, squares));
   } while ((i += 2) < count);
 
-  // The last two unknowns are solved for with their signs flipped.
-  for (let k = 0; k < EQUATION_VALUES; k += 2) setPair(equations, k, zero);
-  for (let k = 0; k < 6; k += 3) {
-    setEntry(equations, k, k, aa);
-    setEntry(equations, k + 1, k, ab);
-    setEntry(equations, k + 1, k + 1, bb);
-    setEntry(equations, k + 2, k, ac);
-    setEntry(equations, k + 2, k + 1, bc);
-    setEntry(equations, k + 2, k + 2, cc);
-    setEntry(equations, 6, k, k ? vaa : uaa);
-    setEntry(equations, 6, k + 1, k ? vab : uab);
-    setEntry(equations, 6, k + 2, k ? vac : uac);
-    setEntry(equations, 7, k, k ? vab : uab);
-    setEntry(equations, 7, k + 1, k ? vbb : ubb);
-    setEntry(equations, 7, k + 2, k ? vbc : ubc);
-    setEntry(equations, 8, k, k ? fa : ea);
-    setEntry(equations, 8, k + 1, k ? fb : eb);
-    setEntry(equations, 8, k + 2, k ? fc : ec);
-  }
-  setEntry(equations, 6, 6, raa);
-  setEntry(equations, 7, 6, rab);
-  setEntry(equations, 7, 7, rbb);
-  setEntry(equations, 8, 6, ga);
-  setEntry(equations, 8, 7, gb);
-
-  const explained = solveEquations(equations);
-  for (let k = 0; k < UNKNOWNS; k++) {
-    const step = getF64(equations, UNKNOWNS * UNKNOWNS + k);
-    setF64(matrix, k, getF64(matrix, k) + (k < 6 ? step : -step));
-  }
+  setSums(BLOCK, 0, aa, ab);
+  setSums(BLOCK, 2, bb, ac);
+  setSums(BLOCK, 4, bc, cc);
+  setSums(SEVENTH, 0, uaa, vaa);
+  setSums(SEVENTH, 2, uab, vab);
+  setSums(SEVENTH, 4, uac, vac);
+  setSums(EIGHTH, 0, uab, vab);
+  setSums(EIGHTH, 2, ubb, vbb);
+  setSums(EIGHTH, 4, ubc, vbc);
+  setSums(ERRORS, 0, ea, fa);
+  setSums(ERRORS, 2, eb, fb);
+  setSums(ERRORS, 4, ec, fc);
+  setSums(CORNER, 0, raa, rab);
+  setSums(CORNER, 2, rbb, ga);
+  setSums(CORNER, 4, gb, zero);
+  const explained = solveInto(matrix);
   return explained == 0.0 ? 0.0 : explained / sumLanes(squares);
 }
 

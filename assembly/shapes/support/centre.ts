@@ -40,20 +40,22 @@ export function centreRows(
   centroid: usize,
 ): f64 {
   const length = paddedLength(count);
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
   let peaks = f64x2.splat(0.0);
   for (let c = 0; c < cols; c++) {
     const from = columnAt(data, stride, c);
     const to = f64Address(copy, c * length);
     const first = getSplat(from, getI32(rows, 0));
     let sums = f64x2.splat(0.0);
-    for (let i = 0; i < count; i += 2) {
+    let i = 0;
+    do {
       // The first row stands in for the padding, and adds nothing.
-      const second = f64Address(from, getI32(rows, i + 1 < count ? i + 1 : 0));
+      const second = f64Address(from, getI32(rows, select(i + 1, 0, i + 1 < count)));
       const pair = f64x2.sub(v128.load64_lane(second, getSplat(from, getI32(rows, i)), 1), first);
       setPair(to, i, pair);
       sums = f64x2.add(sums, pair);
-      peaks = f64x2.pmax(peaks, f64x2.abs(pair));
-    }
+      peaks = f64x2.pmax(peaks, v128.and(pair, magnitude));
+    } while ((i += 2) < count);
     setF64(centroid, c, sumLanes(sums) / <f64>count);
   }
   const peak = larger(f64x2.extract_lane(peaks, 0), f64x2.extract_lane(peaks, 1));
