@@ -62,15 +62,16 @@ export function bisquareWeights(
 }
 
 /** The weights of rows `i` and `i + 1`: ones if `weights` is 0, and zero past `count`. */
-function weightsAt(weights: usize, i: i32, count: i32): v128 {
-  const pair = weights ? getPair(weights, i) : f64x2.splat(1.0);
-  return i + 1 < count ? pair : f64x2.replace_lane(pair, 1, 0.0);
+function weightsAt(weights: usize, i: i32, count: i32, one: v128): v128 {
+  const pair = weights ? getPair(weights, i) : one;
+  if (i + 1 < count) return pair;
+  return f64x2.replace_lane(pair, 1, 0.0);
 }
 
 /** (y - fitted) / cut, held within ±1, where NaN goes too. */
-function distance(y: v128, fitted: v128, inverseCut: v128): v128 {
+function distance(y: v128, fitted: v128, inverseCut: v128, one: v128, minusOne: v128): v128 {
   const u = f64x2.mul(f64x2.sub(y, fitted), inverseCut);
-  return f64x2.pmax(f64x2.splat(-1.0), f64x2.pmin(f64x2.splat(1.0), u));
+  return f64x2.pmax(minusOne, f64x2.pmin(one, u));
 }
 
 /**
@@ -86,13 +87,16 @@ export function bisquarePulls(
   out: usize,
 ): void {
   const one = f64x2.splat(1.0);
+  const minusOne = f64x2.splat(-1.0);
+  const minusFive = f64x2.splat(-5.0);
   const inverseCut = f64x2.splat(1.0 / cut);
   let losses = f64x2.splat(0.0);
   let pulls = losses;
   let slopes = losses;
-  for (let i = 0; i < count; i += 2) {
-    const weight = inline.always(weightsAt(weights, i, count));
-    const u = inline.always(distance(getPair(y, i), getPair(values, i), inverseCut));
+  let i = 0;
+  do {
+    const weight = inline.always(weightsAt(weights, i, count, one));
+    const u = inline.always(distance(getPair(y, i), getPair(values, i), inverseCut, one, minusOne));
     const square = f64x2.mul(u, u);
     const close = f64x2.sub(one, square);
     const weighted = f64x2.mul(weight, close);
@@ -100,8 +104,8 @@ export function bisquarePulls(
     setPair(values, i, pull);
     losses = f64x2.add(losses, f64x2.sub(weight, f64x2.mul(weighted, f64x2.mul(close, close))));
     pulls = f64x2.add(pulls, pull);
-    slopes = mulAdd(weighted, mulAdd(square, f64x2.splat(-5.0), one), slopes);
-  }
+    slopes = mulAdd(weighted, mulAdd(square, minusFive, one), slopes);
+  } while ((i += 2) < count);
   setF64(out, 0, sumLanes(losses));
   setF64(out, 1, sumLanes(pulls));
   setF64(out, 2, sumLanes(slopes));
@@ -130,6 +134,8 @@ export function varianceTerms(
 ): void {
   const one = f64x2.splat(1.0);
   const inverseCut = f64x2.splat(1.0 / cut);
+  const minusOne = f64x2.splat(-1.0);
+  const minusFive = f64x2.splat(-5.0);
   const inverseStartCut = f64x2.splat(1.0 / startCut);
   const meat = columnAt(terms, stride, 1);
   let scatter = f64x2.splat(0.0);
@@ -137,20 +143,21 @@ export function varianceTerms(
   let squares = scatter;
   let inside = 0;
   let exact = 0;
-  for (let i = 0; i < count; i += 2) {
-    const weight = inline.always(weightsAt(weights, i, count));
+  let i = 0;
+  do {
+    const weight = inline.always(weightsAt(weights, i, count, one));
     const startClose = inline.always(closeness(getPair(startResiduals, i), inverseStartCut, one));
     const startSquared = f64x2.mul(startClose, startClose);
     const loss = f64x2.sub(one, f64x2.mul(startSquared, startClose));
     scatter = mulAdd(f64x2.mul(weight, weight), mulAdd(loss, loss, f64x2.splat(-0.25)), scatter);
     stiffness = mulAdd(weight, f64x2.mul(f64x2.sub(one, startClose), startSquared), stiffness);
 
-    const u = inline.always(distance(getPair(y, i), getPair(fitted, i), inverseCut));
+    const u = inline.always(distance(getPair(y, i), getPair(fitted, i), inverseCut, one, minusOne));
     const square = f64x2.mul(u, u);
     const close = f64x2.sub(one, square);
     const plainPull = f64x2.mul(f64x2.mul(close, close), u);
     const pull = f64x2.mul(weight, plainPull);
-    const slope = f64x2.mul(f64x2.mul(weight, close), mulAdd(square, f64x2.splat(-5.0), one));
+    const slope = f64x2.mul(f64x2.mul(weight, close), mulAdd(square, minusFive, one));
     setPair(terms, i, slope);
     setPair(meat, i, f64x2.mul(pull, pull));
     setPair(columnAt(terms, stride, 2), i, f64x2.mul(slope, u));
@@ -159,12 +166,12 @@ export function varianceTerms(
     squares = f64x2.add(squares, v128.and(f64x2.mul(plainPull, plainPull), isRow));
     inside += popcnt(i64x2.bitmask(v128.and(f64x2.lt(square, one), isRow)));
     exact |= i64x2.bitmask(f64x2.lt(square, f64x2.splat(EXACT * EXACT)));
-  }
+  } while ((i += 2) < count);
   setF64(out, 0, sumLanes(scatter));
   setF64(out, 1, 6.0 * sumLanes(stiffness));
 
   // Such a row is given the mean square of the others.
-  for (let i = 0; exact && i < count; i++) {
+  for (i = 0; exact && i < count; i++) {
     if (!(abs(getF64(y, i) - getF64(fitted, i)) < EXACT * cut)) continue;
     const weight = weights ? getF64(weights, i) : 1.0;
     setF64(meat, i, (weight * weight * sumLanes(squares)) / <f64>inside);

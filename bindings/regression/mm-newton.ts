@@ -33,7 +33,7 @@ function sampleCurvature(
   return { basis: Array.from({ length: size && solver.rank }, (_, k) => solver.basis(k)), weight };
 }
 
-/** The model plus `rate` times the basis's fit to the rows' `pulls`. */
+/** The model plus `rate` times the basis's fit to the rows' `pulls`, and the pulls' work in that move. */
 function moveAlong(
   { all, linear }: Context,
   model: LinearModel,
@@ -41,7 +41,7 @@ function moveAlong(
   pulls: Pointer,
   total: number,
   rate: number,
-): LinearModel {
+): { model: LinearModel; work: number } {
   const { scratch, data, rows } = all;
   const { cols } = linear;
   const origin = basis[0].slice(1 + cols);
@@ -62,11 +62,14 @@ function moveAlong(
     slopes,
     own.map((at, c) => at - origin[c]),
   );
-  return [model[0] + level + shift, ...slopes.map((slope, c) => model[1 + c] + slope), ...own];
+  return {
+    model: [model[0] + level + shift, ...slopes.map((slope, c) => model[1 + c] + slope), ...own],
+    work: dot(lengths, lengths) / rate,
+  };
 }
 
 /**
- * Steps until the loss falls by less than the share `tolerance`. Null if the sample does not stand
+ * Steps until a step promises to lower the loss by less than the share `tolerance`. Null if the sample does not stand
  * for the rows, as when it lacks a rare level. Otherwise the solver holds its fit of that sample.
  */
 export function fitByNewton(
@@ -86,8 +89,10 @@ export function fitByNewton(
     scratch.use(BISQUARE).bisquarePulls(y, pulls, weights, rows, cut, sums);
     const [loss, total, curvature] = scratch.readNumbers(sums, 3);
     if (!(loss <= before * (1 + Number.EPSILON * rows) && curvature > 0)) return null;
-    if (loss * (1 + tolerance) >= before) return model;
-    model = moveAlong(context, model, basis, pulls, total, (cut * weight) / curvature);
+    const move = moveAlong(context, model, basis, pulls, total, (cut * weight) / curvature);
+    // The loss's slope is 6 pulls, and Newton's step gains half of what that slope would.
+    if ((3 * move.work) / cut <= tolerance * loss) return move.model;
+    model = move.model;
     before = loss;
   }
   return null;

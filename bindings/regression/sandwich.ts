@@ -3,7 +3,13 @@
 import type { Context } from "../geometry/linear/context.js";
 import type { LinearModel } from "../geometry/linear/linear-model.js";
 import { dot, lengthOf } from "../stats/vectors.js";
-import { columnPointer, gatherRows, reserveColumns, type Columns } from "../wasm/columns.js";
+import {
+  columnPointer,
+  gatherRows,
+  reserveColumns,
+  sliceColumns,
+  type Columns,
+} from "../wasm/columns.js";
 import { LINEAR } from "../wasm/generated/linear.js";
 import { PRODUCTS } from "../wasm/generated/products.js";
 import { withScratch, type Pointer, type Scratch } from "../wasm/scratch.js";
@@ -34,12 +40,13 @@ function pushTrimmed(scratch: Scratch, model: LinearModel): { model: Pointer; co
 
 /** The sums over the listed rows of each column of `filling` times the basis. */
 function momentsOf(
-  { all }: Context,
+  { all, linear }: Context,
   basis: LinearModel[],
   count: number,
   filling: Columns,
 ): Record<"bread" | "meat" | "pulls", number[][]> {
   const { scratch, data, listed } = all;
+  const X = sliceColumns(data, 0, linear.cols);
   const size = basis.length;
   const length = size * (2 * size + filling.cols - 2);
   const sums = scratch.push(new Float64Array(length));
@@ -48,7 +55,7 @@ function momentsOf(
   for (let start = 0; start < count; start += BLOCK_ROWS) {
     withScratch(() => {
       const rows = Math.min(BLOCK_ROWS, count - start);
-      const [block, terms] = [data, filling].map((from) =>
+      const [block, terms] = [X, filling].map((from) =>
         gatherRows(scratch, from, listed + 4 * start, rows),
       );
       const [values, work] = [size, 2].map((cols) => reserveColumns(scratch, rows, cols));

@@ -71,7 +71,7 @@ function stretchesOf(
     const y = scratch.f64(columnPointer(sample, linear.cols), size);
     for (let i = 0; i < size; i++) {
       let part = 0;
-      for (const end of ends) part += Number(predictions[i] > end);
+      for (let k = 0; k < ends.length; k++) part += Number(predictions[i] > ends[k]);
       const stretch = stretches[part];
       const residual = (y[i] - sign * predictions[i]) / unit;
       stretch.rows++;
