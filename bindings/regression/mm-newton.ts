@@ -33,7 +33,7 @@ function sampleCurvature(
   return { basis: Array.from({ length: size && solver.rank }, (_, k) => solver.basis(k)), weight };
 }
 
-/** The model plus `rate` times the basis's fit to the rows' `pulls`, and the pulls' work in that move. */
+/** The model plus `rate` times the basis's fit to the rows' `pulls`, and that fit's squared length. */
 function moveAlong(
   { all, linear }: Context,
   model: LinearModel,
@@ -41,7 +41,7 @@ function moveAlong(
   pulls: Pointer,
   total: number,
   rate: number,
-): { model: LinearModel; work: number } {
+): { model: LinearModel; squares: number } {
   const { scratch, data, rows } = all;
   const { cols } = linear;
   const origin = basis[0].slice(1 + cols);
@@ -50,7 +50,8 @@ function moveAlong(
     total,
     ...origin.map((at, c) => centredDot(columnPointer(data, c), at, pulls, rows)),
   ];
-  const lengths = basis.map((axis) => rate * dot(sums, axis));
+  const parts = basis.map((axis) => dot(sums, axis));
+  const lengths = parts.map((part) => rate * part);
   const [level, ...slopes] = sums.map((_, j) =>
     dot(
       lengths,
@@ -64,13 +65,14 @@ function moveAlong(
   );
   return {
     model: [model[0] + level + shift, ...slopes.map((slope, c) => model[1 + c] + slope), ...own],
-    work: dot(lengths, lengths) / rate,
+    squares: dot(parts, parts),
   };
 }
 
 /**
- * Steps until a step promises to lower the loss by less than the share `tolerance`. Null if the sample does not stand
- * for the rows, as when it lacks a rare level. Otherwise the solver holds its fit of that sample.
+ * Steps until one promises to lower the loss by less than the share `tolerance`. Null if the sample
+ * does not stand for the rows, as when it lacks a rare level. Otherwise the solver holds its fit of
+ * that sample.
  */
 export function fitByNewton(
   context: Context,
@@ -90,8 +92,9 @@ export function fitByNewton(
     const [loss, total, curvature] = scratch.readNumbers(sums, 3);
     if (!(loss <= before * (1 + Number.EPSILON * rows) && curvature > 0)) return null;
     const move = moveAlong(context, model, basis, pulls, total, (cut * weight) / curvature);
-    // The loss's slope is 6 pulls, and Newton's step gains half of what that slope would.
-    if ((3 * move.work) / cut <= tolerance * loss) return move.model;
+    // A row's loss has 6 times its pull for a derivative, and Newton's step gains half of the linear term.
+    const promisedGain = (3 * move.squares * weight) / curvature;
+    if (promisedGain <= tolerance * loss) return move.model;
     model = move.model;
     before = loss;
   }

@@ -117,6 +117,21 @@ test.each([
   },
 );
 
+test.each([1e-200, 1e200])("MM on many rows takes the same steps with y in units of %d", (unit) => {
+  const { normal } = seeded(5);
+  const X = range(30_000, () => range(4, () => normal()));
+  const y = X.map(([a, b], i) => a - b + normal() + (i % 3 ? 0 : 6));
+  const scaled = mmRegression(
+    X,
+    y.map((value) => value * unit),
+  ).coefficients;
+  expectClose(
+    scaled.map((value) => value / unit),
+    mmRegression(X, y).coefficients,
+    1e-9,
+  );
+});
+
 test("MM takes sentinels in X, and one very heavy row", () => {
   const { X, y, truth } = plane(200, 2);
   const fit = mmRegression(X.with(1, [1e308, -1e308]), y, {
