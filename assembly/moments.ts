@@ -1,5 +1,5 @@
 // Sums of products of columns, and their Cholesky factor. Matrices are square and row-major.
-import { columnAt, f64Address, getF64, getPair, setF64, sumLanes } from "./memory";
+import { columnAt, f64Address, getF64, getI32, getPair, setF64, sumLanes } from "./memory";
 import { mulAdd } from "./vectors";
 
 /** Rows are multiplied this many at a time, which keeps them in the cache. */
@@ -9,16 +9,19 @@ export const TILE_STRIDE: usize = 8 * TILE_ROWS + 64;
 /** The nine sums of three columns by three, and the values that feed them, just fit the registers. */
 const BLOCK = 3;
 const BLOCK_SUMS = memory.data(16 * BLOCK * BLOCK, 16);
+/** A block on the diagonal has these places to spare, and keeps its columns' plain sums there. */
+const SUM_PLACES = memory.data<i32>([1, 2, 5]);
+const SPARE_BYTES = TILE_STRIDE * <usize>(BLOCK - 1);
 /** A column depends on earlier ones if they leave less than this share of its squares. */
 const DEPENDENT = 1e-12;
 
 export function tileBytes(cols: i32): usize {
-  return TILE_STRIDE * <usize>(cols + BLOCK - 1);
+  return TILE_STRIDE * <usize>cols + SPARE_BYTES;
 }
 
-/** Call this once. Garbage in the last block's spare columns could be subnormal, and so slow. */
+/** Call this before filling a tile. Garbage in the last block's spare columns could be subnormal, and so slow. */
 export function prepareTile(tile: usize, cols: i32): void {
-  memory.fill(columnAt(tile, TILE_STRIDE, cols), 0, tileBytes(0));
+  memory.fill(columnAt(tile, TILE_STRIDE, cols), 0, SPARE_BYTES);
 }
 
 function keepSums(row: usize, first: v128, second: v128, third: v128): void {
@@ -55,7 +58,7 @@ function multiplyBlock(left: usize, right: usize, bytes: usize): void {
   keepSums(BLOCK_SUMS + 96, cx, cy, cz);
 }
 
-/** The same for three columns with each other. Their plain sums take the spare places 1, 2 and 5. */
+/** The same for three columns with each other. Their plain sums go to `SUM_PLACES`. */
 function squareBlock(at: usize, bytes: usize): void {
   // prettier-ignore
   let aa = f64x2.splat(0.0), ba = aa, bb = aa, ca = aa, cb = aa, cc = aa, sa = aa, sb = aa, sc = aa;
@@ -100,7 +103,7 @@ export function addMoments(tile: usize, cols: i32, count: i32, moments: usize): 
         const row = f64Address(moments, (1 + i + a) * (cols + 1));
         for (let b = 0; b < min(BLOCK, 1 + i + a - j); b++)
           addBlockSum(row, 1 + j + b, BLOCK * a + b);
-        if (j == i) addBlockSum(row, 0, 1 + a * a);
+        if (j == i) addBlockSum(row, 0, getI32(SUM_PLACES, a));
       }
     }
   }

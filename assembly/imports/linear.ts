@@ -10,4 +10,4 @@ export declare function qrAbsorb(
   rows: usize,
   count: i32,
 ): bool;
-export declare function qrEnd(workspace: usize): void;
+export declare function qrFlush(workspace: usize): void;

@@ -118,8 +118,8 @@ function reflectRows(
 }
 
 /**
- * Adds the listed rows of `data` (X, then y) to the problem. `weights` is 0 for none. Returns whether
- * the last of them went in by sums of products.
+ * Adds the listed rows of `data` (X, then y) to the problem. `weights` is 0 for none. Returns, for
+ * tests, whether the last of them went in by sums of products.
  */
 export function qrAbsorb(
   workspace: usize,
@@ -142,6 +142,6 @@ export function qrAbsorb(
 }
 
 /** Leaves every row in the triangle, for a caller that reads it in place of solving. */
-export function qrEnd(workspace: usize): void {
+export function qrFlush(workspace: usize): void {
   endSums(changetype<Qr>(workspace));
 }

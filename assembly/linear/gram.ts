@@ -86,7 +86,7 @@ function centredPair(column: usize, first: i32, second: i32, center: v128): v128
   return f64x2.sub(v128.load64_lane(f64Address(column, second), low, 1), center);
 }
 
-/** Centres the listed rows, four at a time. With -1 as y's slope, the terms take away to the residual. */
+/** Centres the listed rows, four at a time. y's slope is -1, so minus the sum of the terms is the residual. */
 function fillTile(qr: Qr, data: usize, stride: usize, rows: usize, count: i32): void {
   const width = qr.width;
   const centers = qr.centers;
@@ -133,10 +133,10 @@ function addToSums(qr: Qr, data: usize, stride: usize, rows: usize, count: i32):
 
 /** Takes the listed rows if it safely can. If not, the triangle is ready to absorb them. */
 export function takeBySums(qr: Qr, data: usize, stride: usize, rows: usize, count: i32): bool {
-  // Each proof serves until the rows have doubled. So failures cost little, too.
-  if (qr.rows >= max(<f64>(ROWS_PER_COLUMN * qr.width), 2.0 * qr.rowsAtProof)) {
+  // The proof is tried again each time the rows double, so failures cost little.
+  if (qr.rows >= max(<f64>(ROWS_PER_COLUMN * qr.width), 2.0 * qr.rowsAtTry)) {
     endSums(qr);
-    qr.rowsAtProof = qr.rows;
+    qr.rowsAtTry = qr.rows;
     qr.isSumming = beginSums(qr);
   }
   if (qr.isSumming && !addToSums(qr, data, stride, rows, count)) endSums(qr);
@@ -148,6 +148,7 @@ export function endSums(qr: Qr): void {
   if (!qr.isSumming) return;
   qr.isSumming = false;
   const width = qr.width;
+  // The proof holds for these sums, so they have a factor.
   cholesky(qr.moments, width, qr.moments);
   for (let r = 0; r < width; r++) {
     for (let c = r; c < width; c++) setF64(qr.triangleRow(r), c, getF64(qr.moments, c * width + r));

@@ -1,5 +1,5 @@
 export { qrBytes, qrBegin } from "./workspace";
-export { qrAbsorb, qrEnd } from "./absorb";
+export { qrAbsorb, qrFlush } from "./absorb";
 export { qrBasis, qrSolve } from "./solve";
 export { minimalBegin, minimalBytes, minimalExtend, minimalSolve } from "./minimal";
 export * from "./band";

@@ -33,7 +33,7 @@ export class Qr {
 
   /** Whether the rows so far are in `moments`, and not in the triangle. See gram.ts. */
   isSumming!: bool;
-  rowsAtProof!: f64;
+  rowsAtTry!: f64;
   /** Per column: what the sums subtract from it, its coefficient, and the most its squares may be. */
   centers!: usize;
   slopes!: usize;
@@ -81,7 +81,7 @@ export function qrBegin(workspace: usize, cols: i32, hasIntercept: bool): void {
   qr.width = width;
   qr.firstFeature = i32(hasIntercept);
   qr.tileRows = tileRowsFor(cols + 2);
-  qr.rows = qr.rowsAtProof = 0.0;
+  qr.rows = qr.rowsAtTry = 0.0;
   qr.isSumming = false;
   qr.triangle = workspace + HEADER_BYTES;
   qr.origins = f64Address(qr.triangle, width * width);

@@ -2,7 +2,7 @@
 import { qrBytes } from "../imports/linear";
 import { f64Address, getF64, getI32, getSplat, setF64, setI32 } from "../memory";
 import { addScaled, asDistance, dot, mulAdd } from "../vectors";
-import { centreRows, fitWorkBytes as copyBytes, paddedLength } from "./support/centre";
+import { centreRows, fitWorkBytes as centredFitBytes, paddedLength } from "./support/centre";
 import { condenseRows } from "./support/condense";
 import { MAX_ITERATIONS, normaliseInto, SETTLED_STEP } from "./support/directions";
 
@@ -15,9 +15,14 @@ function isCondensed(cols: i32, count: i32): bool {
   return count > max(2 * cols, CACHED_VALUES / cols);
 }
 
+/** What a fit to condensed rows needs before the solver's workspace, which is aligned. */
+function triangleBytes(cols: i32): usize {
+  return (<usize>centredFitBytes(cols, cols) + 15) & ~15;
+}
+
 export function fitWorkBytes(cols: i32, count: i32): f64 {
-  if (!isCondensed(cols, count)) return copyBytes(cols, count);
-  return copyBytes(cols, cols) + <f64>qrBytes(cols - 1);
+  if (!isCondensed(cols, count)) return centredFitBytes(cols, count);
+  return <f64>(triangleBytes(cols) + qrBytes(cols - 1));
 }
 
 /**
@@ -107,8 +112,7 @@ export function fit(
   const next = f64Address(centroid, cols);
   const order = f64Address(next, cols);
   const factor = f64Address(order, cols);
-  // The copy's spare room makes up for aligning this.
-  const workspace = work + ((<usize>copyBytes(cols, cols)) & ~15);
+  const workspace = work + triangleBytes(cols);
   const scale = isCondensed(cols, count)
     ? condenseRows(data, stride, cols, rows, count, work, centroid, workspace)
     : centreRows(data, stride, cols, rows, count, work, centroid);

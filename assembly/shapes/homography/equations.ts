@@ -15,6 +15,7 @@ export const ERRORS = memory.data(48, 16);
 /** The lower triangle of those two unknowns, and then their products with the errors. */
 export const CORNER = memory.data(48, 16);
 
+/** A first pivot of 0 leaves NaN in the others, so they fail for it. */
 function factorBlock(): bool {
   const first = 1.0 / getF64(BLOCK, 0);
   const l10 = getF64(BLOCK, 1) * first;
@@ -31,13 +32,17 @@ function factorBlock(): bool {
 }
 
 /** pair - BLOCK[entry] · other */
-function less(pair: v128, entry: i32, other: v128): v128 {
+function minusMultiple(pair: v128, entry: i32, other: v128): v128 {
   return f64x2.sub(pair, f64x2.mul(getSplat(BLOCK, entry), other));
 }
 
 function substituteForward(side: usize): void {
-  setPair(side, 2, less(getPair(side, 2), 1, getPair(side, 0)));
-  setPair(side, 4, less(less(getPair(side, 4), 3, getPair(side, 0)), 4, getPair(side, 2)));
+  setPair(side, 2, minusMultiple(getPair(side, 2), 1, getPair(side, 0)));
+  setPair(
+    side,
+    4,
+    minusMultiple(minusMultiple(getPair(side, 4), 3, getPair(side, 0)), 4, getPair(side, 2)),
+  );
 }
 
 /** The part of two sides' product that the block accounts for. */
@@ -76,8 +81,12 @@ export function solveInto(matrix: usize): f64 {
   const seventh = e6 / d6 - l76 * eighth;
 
   const third = remainder(2, seventh, eighth, 5);
-  const second = less(remainder(1, seventh, eighth, 2), 4, third);
-  addToColumn(matrix, 0, less(less(remainder(0, seventh, eighth, 0), 1, second), 3, third));
+  const second = minusMultiple(remainder(1, seventh, eighth, 2), 4, third);
+  addToColumn(
+    matrix,
+    0,
+    minusMultiple(minusMultiple(remainder(0, seventh, eighth, 0), 1, second), 3, third),
+  );
   addToColumn(matrix, 1, second);
   addToColumn(matrix, 2, third);
   // These two were solved for with their signs flipped.

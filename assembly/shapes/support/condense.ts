@@ -1,4 +1,4 @@
-import { qrAbsorb, qrBegin, qrEnd } from "../../imports/linear";
+import { qrAbsorb, qrBegin, qrFlush } from "../../imports/linear";
 import { Qr } from "../../linear/workspace";
 import { f64Address, getF64, setF64 } from "../../memory";
 import { larger, unitScale } from "../../scalars";
@@ -21,7 +21,8 @@ export function condenseRows(
   const qr = changetype<Qr>(workspace);
   qrBegin(workspace, cols - 1, true);
   qrAbsorb(workspace, data, stride, 0, rows, count);
-  qrEnd(workspace);
+  qrFlush(workspace);
+  // The peaks miss the rows that went in by sums, but those are of the same order.
   let peak = 0.0;
   for (let c = 1; c <= cols; c++) peak = larger(peak, getF64(qr.peaks, c));
   if (peak == 0.0) return 0.0;

@@ -79,6 +79,7 @@ function takeBest({ scene, sampleSize, random }: Hunt, pool: Hopeful[]): [Hopefu
   return [ranked, byPromise([leader, ...rivals])[0].model];
 }
 
+/** Of very many trials, only as many as a usual pool holds are carried along. */
 function drawPool(hunt: Hunt): Hopeful[] {
   const probe = hunt.scene.probe();
   const band = CORE * hunt.scene.threshold;

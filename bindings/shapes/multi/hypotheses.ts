@@ -8,7 +8,7 @@ import type { Hunt } from "./hunt.js";
 
 /** Finding a neighbourhood costs more than a fit, so it serves several samples. */
 const SAMPLES_PER_NEIGHBOURHOOD = 4;
-/** No method's default is more. */
+/** Few enough hypotheses for a small heap. */
 const TRIALS_PER_CULL = 10_000;
 
 /**
