@@ -26,21 +26,28 @@ export interface PeerResult {
   readonly name: string;
   readonly title: string;
   readonly ours: Side;
+  /** Our time over that of the workload that this one is relative to. */
+  readonly cost?: number;
   readonly peer?: Side & { readonly name: string; readonly ratio: number; readonly target: number };
 }
 
 function measure(
-  { name, title, peer, prepare }: Workload,
+  { name, title, peer, prepare, relativeTo }: Workload,
+  all: readonly Workload[],
   versions: Record<string, string>,
 ): PeerResult {
   const trial = prepare(1);
   const error = checkedError(name, trial);
   const task = peer && hasPeer(peer.task) ? peer.task : undefined;
+  const base = all.find((other) => other.name === relativeTo?.name)?.prepare(1);
   const rounds = Array.from({ length: ROUNDS }, () => ({
     ours: time(trial.run, ROUND_MILLISECONDS),
+    base: base && time(base.run, ROUND_MILLISECONDS),
     run: task ? runPeer(task, trial.inputs, ROUND_MILLISECONDS) : undefined,
   }));
   const ours = { error, ...quietest(rounds.map((round) => round.ours)) };
+  const bases = rounds.flatMap((round) => round.base ?? []);
+  if (base) return { name, title, ours, cost: ours.median / quietest(bases).median };
   const runs = rounds.flatMap(({ run }) => run ?? []);
   if (!peer || runs.length === 0) return { name, title, ours };
   Object.assign(versions, runs[0].versions);
@@ -52,20 +59,14 @@ function measure(
   return { name, title, ours, peer: { ...theirs, name: peer.name, ratio, target: peer.target } };
 }
 
-function comparison(
-  { relativeTo }: Workload,
-  { ours, peer }: PeerResult,
-  all: PeerResult[],
-): string[] {
+function comparison({ relativeTo }: Workload, { peer, cost }: PeerResult): string[] {
   const mark = (isMet: boolean): string => (isMet ? "" : ", missed");
   if (peer)
     return [
       `${rounded(peer.ratio)}×`,
       `${rounded(peer.target)}×${mark(peer.ratio >= peer.target)}`,
     ];
-  const base = all.find(({ name }) => name === relativeTo?.name);
-  if (!base || !relativeTo) return ["", ""];
-  const cost = ours.median / base.ours.median;
+  if (!cost || !relativeTo) return ["", ""];
   return [
     `${rounded(cost)}× as long`,
     `at most ${relativeTo.limit}×${mark(cost <= relativeTo.limit)}`,
@@ -76,10 +77,10 @@ export const peers: Section = {
   title: "Beside the native peers",
   run(workloads) {
     const versions = {};
-    const results = workloads.map((workload) => measure(workload, versions));
+    const results = workloads.map((workload) => measure(workload, workloads, versions));
     const table = results.map((result, i) => {
       const { title, ours, peer } = result;
-      const [Ratio, Target] = comparison(workloads[i], result, results);
+      const [Ratio, Target] = comparison(workloads[i], result);
       return {
         Workload: title,
         inlier: formatTiming(ours),
