@@ -83,7 +83,7 @@ export class KernelGeometry implements Geometry<Values> {
     let models = NONE;
     for (let index = 0; index < found; index++) {
       const model = this.read(index);
-      // Far quicker than pushing, in the usual case of one.
+      // There is usually one, and a push would allocate room for many.
       if (model) models = models === NONE ? [model] : [...models, model];
     }
     return models;
