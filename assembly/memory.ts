@@ -55,3 +55,7 @@ export function columnAt(data: usize, stride: usize, column: i32): usize {
 export function sumLanes(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
+
+export function addLanes(sums: usize, index: i32, pair: v128): void {
+  setF64(sums, index, getF64(sums, index) + sumLanes(pair));
+}

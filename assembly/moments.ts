@@ -1,5 +1,5 @@
 // Sums of products of columns, and their Cholesky factor. Matrices are square and row-major.
-import { columnAt, f64Address, getF64, getI32, getPair, setF64, sumLanes } from "./memory";
+import { addLanes, columnAt, f64Address, getF64, getI32, getPair, setF64 } from "./memory";
 import { mulAdd } from "./vectors";
 
 /** Rows are multiplied this many at a time, which keeps them in the cache. */
@@ -83,7 +83,7 @@ function squareBlock(at: usize, bytes: usize): void {
 }
 
 function addBlockSum(sums: usize, index: i32, place: i32): void {
-  setF64(sums, index, getF64(sums, index) + sumLanes(getPair(BLOCK_SUMS, 2 * place)));
+  addLanes(sums, index, getPair(BLOCK_SUMS, 2 * place));
 }
 
 /**

@@ -1,8 +1,9 @@
 // Carries a least-squares problem with an intercept on by sums of products, which take half the work
 // of reflections. They square the condition number, so they serve only while that is proven small.
 // To keep it so, X is centred on the rows so far, and y is replaced by its residual from their fit.
-import { f64Address, getF64, getI32, getSplat, setF64, setQuartet } from "../memory";
+import { addLanes, f64Address, getF64, getI32, getSplat, setF64, setQuartet } from "../memory";
 import { addMoments, cholesky, prepareTile, TILE_ROWS, TILE_STRIDE } from "../moments";
+import { mulAdd } from "../vectors";
 import { Qr } from "./workspace";
 
 /**
@@ -113,12 +114,48 @@ function fillTile(qr: Qr, data: usize, stride: usize, rows: usize, count: i32): 
   }
 }
 
+/** `fillTile` and `addMoments` in one, for a line: its five sums fit the registers. `count` is even. */
+function addLineMoments(
+  qr: Qr,
+  data: usize,
+  stride: usize,
+  rows: usize,
+  count: i32,
+  moments: usize,
+): void {
+  const xCenter = getSplat(qr.centers, 1);
+  const yCenter = getSplat(qr.centers, 2);
+  const slope = getSplat(qr.slopes, 1);
+  // prettier-ignore
+  let xs = f64x2.splat(0.0), xx = xs, rs = xs, rx = xs, rr = xs;
+  for (let i = 0; i < count; i += 2) {
+    const a = getI32(rows, i);
+    const b = getI32(rows, i + 1);
+    const x = inline.always(centredPair(data, a, b, xCenter));
+    const y = inline.always(centredPair(data + stride, a, b, yCenter));
+    const r = f64x2.sub(y, f64x2.mul(slope, x));
+    xs = f64x2.add(xs, x);
+    xx = mulAdd(x, x, xx);
+    rs = f64x2.add(rs, r);
+    rx = mulAdd(r, x, rx);
+    rr = mulAdd(r, r, rr);
+  }
+  setF64(moments, 0, getF64(moments, 0) + <f64>count);
+  addLanes(moments, 3, xs);
+  addLanes(moments, 4, xx);
+  addLanes(moments, 6, rs);
+  addLanes(moments, 7, rx);
+  addLanes(moments, 8, rr);
+}
+
 /** Adds the rows, unless the proof would not cover them. */
 function addToSums(qr: Qr, data: usize, stride: usize, rows: usize, count: i32): bool {
   const width = qr.width;
   const moments = qr.spare;
   memory.copy(moments, qr.moments, matrixBytes(width));
-  for (let start = 0; start < count; start += TILE_ROWS) {
+  const done = width == 3 ? count & ~1 : 0;
+  if (done) addLineMoments(qr, data, stride, rows, done, moments);
+  for (let start = done; start < count; start += TILE_ROWS) {
     const size = min(TILE_ROWS, count - start);
     fillTile(qr, data, stride, rows + ((<usize>start) << 2), size);
     addMoments(qr.gramTile, width - 1, size, moments);

@@ -1,4 +1,13 @@
-import { columnAt, f64Address, getF64, getPair, setF64, setPair, sumLanes } from "../memory";
+import {
+  addLanes,
+  columnAt,
+  f64Address,
+  getF64,
+  getPair,
+  setF64,
+  setPair,
+  sumLanes,
+} from "../memory";
 import { dot, mulAdd } from "../vectors";
 
 /** Σ (value - origin) · weight */
@@ -14,10 +23,6 @@ export function centredDot(values: usize, origin: f64, weights: usize, count: i3
   let sum = sumLanes(f64x2.add(even, odd));
   for (; i < count; i++) sum += (getF64(values, i) - origin) * getF64(weights, i);
   return sum;
-}
-
-function addTo(sums: usize, index: i32, pair: v128): void {
-  setF64(sums, index, getF64(sums, index) + sumLanes(pair));
 }
 
 function clearPadding(data: usize, stride: usize, cols: i32, count: i32): void {
@@ -72,11 +77,11 @@ export function addProducts(
         c = mulAdd(y, u, c);
         d = mulAdd(y, v, d);
       } while ((at += 16) < bytes);
-      addTo(firstRow, k, a);
-      addTo(secondRow, k, b);
+      addLanes(firstRow, k, a);
+      addLanes(secondRow, k, b);
       if (k == j) break;
-      addTo(firstRow, k + 1, c);
-      addTo(secondRow, k + 1, d);
+      addLanes(firstRow, k + 1, c);
+      addLanes(secondRow, k + 1, d);
     }
     for (let t = 2; t < termCount; t++) {
       const at = (2 * size + t - 2) * size + j;

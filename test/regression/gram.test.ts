@@ -48,9 +48,9 @@ test.each([1, 2, 3, 4, 5, 6, 8, 11])(
   },
 );
 
-test("the sums read only the listed rows, in any order", () => {
+test.each([1, 3])("on %i columns the sums read only the listed rows, in any order", (cols) => {
   const { normal } = seeded(2);
-  const columns = range(4, () => range(30_000, (row) => (row % 3 ? normal() : Infinity)));
+  const columns = range(cols + 1, () => range(30_000, (row) => (row % 3 ? normal() : Infinity)));
   const rows = range(30_000, (i) => (i * 7919) % 30_000).filter((row) => row % 3);
   const { isTaken, expected, actual } = carryOn(columns, rows.slice(1));
   expect(isTaken).toBe(true);
@@ -65,6 +65,8 @@ describe("where sums would lose digits", () => {
     ["nearly dependent columns", [x, x.map((value) => value + normal(1e-4)), noise()]],
     ["a row far out in X", [x.with(1500, 1e9), noise(), noise()]],
     ["a row far out in y", [x, noise(), noise().with(1500, 1e9)]],
+    ["a line's row far out in x", [x.with(1500, 1e9), noise()]],
+    ["a line's row far out in y", [x, noise().with(1500, 1e9)]],
     ["a constant column", [x, x.map(() => 7), noise()]],
   ])("they leave %s to reflections", (_, columns) => {
     const { isTaken, expected, actual } = carryOn(columns);
