@@ -21,7 +21,7 @@ export function judgeScores(
   dropped: number[],
 ): Judged {
   const scores = readValues(scratch, { pointer, rows }, dropped);
-  return { ...judgeRows(scratch, pointer, rows, threshold, dropped), scores };
+  return Object.assign(judgeRows(scratch, pointer, rows, threshold, dropped), { scores });
 }
 
 /** The detection of scores that are in JavaScript memory, with NaN for a dropped row. */

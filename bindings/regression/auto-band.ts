@@ -80,9 +80,9 @@ export function autoBand(context: Context, start: RawFit, isFixed = false): Fina
   const fit = settle(evidence, start);
   const threshold = Math.max(tailEnd(evidence, fit), skewedCut(context, fit));
   return (
-    followNoise(context, { ...fit, cut: threshold, leastScale }, isFixed) ?? {
-      ...finish(evidence, fit, threshold, leastScale),
+    followNoise(context, { leastScale, ...fit, cut: threshold }, isFixed) ?? {
       band: makeBand(threshold),
+      ...finish(evidence, fit, threshold, leastScale),
     }
   );
 }

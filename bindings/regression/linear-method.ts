@@ -95,6 +95,6 @@ export function bandedMethod<Kind extends LinearKind>(
   options: Method["options"],
 ): SavedMethod<Kind, BandedLinearFit<Kind> & { readonly threshold?: number }> {
   return describeRegression(kind, title, name, options, (state, fields) =>
-    makeBandedFit(state, { ...fields, ...(state.band && { threshold: state.band.threshold }) }),
+    makeBandedFit(state, state.band ? { ...fields, threshold: state.band.threshold } : fields),
   );
 }

@@ -128,7 +128,7 @@ function fitWithoutThreshold(context: Context, plan: SearchPlan): FinalFit & { s
     confidence = Math.min(confidence, outcome.confidenceReached);
     return carryOver(rows, outcome.fit);
   });
-  return { ...autoBand(context, raw), search: finishSearch(plan, trials, confidence) };
+  return Object.assign(autoBand(context, raw), { search: finishSearch(plan, trials, confidence) });
 }
 
 /** A linear regression that finds its outliers and ignores them, even when they are most of the rows. */

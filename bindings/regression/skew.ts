@@ -22,7 +22,9 @@ export function skewedCut(
   const fitted = scratch.reserveF64(rows);
   linear.predictions(model, data, fitted);
   const y = columnPointer(data, linear.cols);
-  let [count, squares, cubes] = [0, 0, 0];
+  let count = 0;
+  let squares = 0;
+  let cubes = 0;
   for (let row = 0; row < rows; row++) {
     const residual = (scratch.getF64(y, row) - scratch.getF64(fitted, row)) / cut;
     if (!(Math.abs(residual) <= 1)) continue;

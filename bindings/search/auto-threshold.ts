@@ -56,10 +56,10 @@ export function searchWithoutThreshold<H>(all: Evidence<H>, task: Task<H>): Auto
   const forEverySample = trialsNeeded(confidence, sampleSize / rows, estimator);
   const cheap = Math.min(Math.ceil(LEAST_WORK / rows), forEverySample);
   const first = findConsensus(estimator, {
-    ...plan,
     minTrials: Math.min(affordableTrials(sampleSize), Math.max(needed, cheap)),
     effort: EFFORT,
     starts: hints.starts?.(evidence),
+    ...plan,
   });
   const majority = growMajority(evidence, hints, bestOf(first).model);
   if (hints.isChance?.(evidence, majority)) return { ...first, fit: majority, isChance: true };

@@ -13,7 +13,7 @@ export function shuffledRows(
   const list = listAllRows(scratch, data.rows);
   const count = keepCopies
     ? data.rows
-    : withScratch(() => findDistinct({ ...data, step: 8 }, list, scratch.reserveI32(data.rows)));
+    : withScratch(() => findDistinct({ step: 8, ...data }, list, scratch.reserveI32(data.rows)));
   random.shuffle(scratch.i32(list, count));
   return gatherRows(scratch, data, list, count);
 }

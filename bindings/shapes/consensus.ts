@@ -73,7 +73,7 @@ export function findAtThreshold(all: Evidence<Fitted>, threshold: number, job: J
     const found = searchAtThreshold(all, threshold, plan, prepared.strategy, random);
     // Among few points, any sample is half of the rows.
     const least = Math.min(all.geometry.minimalSize + 1, all.rows);
-    if (all.count(found.model, threshold) >= least) return { ...found, threshold };
+    if (all.count(found.model, threshold) >= least) return { threshold, ...found };
     throw chanceError(all, found.model, threshold);
   }
   return searchMatches(all, threshold, job, (model, search, thinned) => {
