@@ -23,15 +23,21 @@ interface Browser {
   }>;
 }
 
+interface ChromiumHelper {
+  findChromium(): string | undefined;
+  launchChromium(): Promise<Browser>;
+}
+
+const chromiumHelper = (): Promise<ChromiumHelper> =>
+  import(pathToFileURL("test/runtimes/support/chromium.ts").href);
+
 function inProcess(program: string, ...args: string[]): Run {
   const version = /\d[\d.]+/.exec(execFileSync(program, ["--version"], { encoding: "utf8" }));
   return { version: String(version), timings: runForJson(program, ...args) };
 }
 
 async function inChromium(script: string): Promise<Run> {
-  const helper = pathToFileURL("test/runtimes/support/chromium.ts").href;
-  const { launchChromium } = (await import(helper)) as { launchChromium(): Promise<Browser> };
-  const browser = await launchChromium();
+  const browser = await (await chromiumHelper()).launchChromium();
   try {
     const page = await browser.newPage();
     const [message] = await Promise.all([
@@ -47,7 +53,7 @@ async function inChromium(script: string): Promise<Run> {
 export const runtimes: Section = {
   title: "Our side in each runtime",
   async run(workloads) {
-    if (!existsSync(BINARIES)) {
+    if (!existsSync(BINARIES) || !(await chromiumHelper()).findChromium()) {
       const notes = ["Install Chromium, and the others with: npm ci --prefix test/runtimes"];
       return { table: [], results: [], notes };
     }

@@ -5,10 +5,14 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { chromium } from "playwright-core";
 
-/** Starts the browser that CHROMIUM names, or else `chromium` on the PATH. */
-export function launchChromium() {
+/** The browser that CHROMIUM names, or else `chromium` on the PATH. */
+export function findChromium() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  return process.env.CHROMIUM ?? onPath.find(existsSync);
+}
+
+export function launchChromium() {
+  const executablePath = findChromium();
   if (!executablePath) throw new Error("Install Chromium, or set CHROMIUM to a browser's path.");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
