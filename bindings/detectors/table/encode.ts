@@ -83,7 +83,14 @@ export class Encoder {
       const codes = category && codesOf(category.levels);
       const isText = typeof category?.levels[0] === "string";
       for (let i = 0; i < rows.length; i++) {
-        const value = isText ? labelIn(cells(rows[i])) : numberIn(cells(rows[i]));
+        const cell = cells(rows[i]);
+        // Apart, as a number that might be anything else is boxed.
+        if (!codes && Number.isFinite(cell)) {
+          out[i] = cell as number;
+          isFilled[i] = 1;
+          continue;
+        }
+        const value = isText ? labelIn(cell) : numberIn(cell);
         const isGap = value === null || Number.isNaN(value);
         if (value === undefined || (isGap && this.missing === "throw")) {
           this.refuse(rows[i], feature, isGap, isText);

@@ -86,7 +86,13 @@ function surveyNumbers(
   let filled = 0;
   let countsRows = true;
   for (let row = 0, last = NaN; row < table.rows; row++) {
-    const value = numberIn(cells(row));
+    const cell = cells(row);
+    // Past the first rows of most columns, this is all that there is to do.
+    if (!countsRows && levels.length > 2 && Number.isFinite(cell)) {
+      filled++;
+      continue;
+    }
+    const value = numberIn(cell);
     if (value === undefined)
       return gradesOf(table, column, probed) ?? badCell(table, row, column, A_NUMBER);
     countsRows &&= Number.isInteger(value) && (row === 0 || value === last + 1);
