@@ -64,6 +64,24 @@ export function linearPredictions(
   inline.always(evaluate(model, data, stride, cols, count, out, false));
 }
 
+/** `evaluate` for one column, whose model stays in registers. */
+function lineResiduals(model: usize, data: usize, stride: usize, count: i32, out: usize): void {
+  const level = getSplat(model, 0);
+  const slope = getSplat(model, 1);
+  const origin = getSplat(model, 2);
+  const magnitude = i64x2.splat(i64.MAX_VALUE);
+  const infinity = f64x2.splat(Infinity);
+  const end = f64Address(out, count);
+  do {
+    const y = data + stride;
+    const a = f64x2.sub(v128.load(y), addTerm(level, v128.load(data), origin, slope));
+    const b = f64x2.sub(v128.load(y, 16), addTerm(level, v128.load(data, 16), origin, slope));
+    v128.store(out, f64x2.pmin(infinity, v128.and(a, magnitude)));
+    v128.store(out, f64x2.pmin(infinity, v128.and(b, magnitude)), 16);
+    data += 32;
+  } while ((out += 32) < end);
+}
+
 /** Absolute residuals. y is the column after the `cols` columns of X. */
 export function linearResiduals(
   model: usize,
@@ -73,7 +91,8 @@ export function linearResiduals(
   count: i32,
   out: usize,
 ): void {
-  inline.always(evaluate(model, data, stride, cols, count, out, true));
+  if (cols == 1) lineResiduals(model, data, stride, count, out);
+  else inline.always(evaluate(model, data, stride, cols, count, out, true));
 }
 
 /** A fit gathers the rounding of many rows, but only in their distances from its level. */

@@ -42,13 +42,16 @@ export function parametersOf(model: LinearModel): number[] {
 /** The uncertainty of the solver's last fit, if a row of weight 1 has noise of that deviation. */
 export function uncertaintyAt(solver: LeastSquares, noise: number): Uncertainty {
   const { solution, rank, rows } = solver;
-  const lengths = parametersOf(solution).fill(0);
+  const lengths = new Float64Array(1 + (solution.length >> 1));
   for (let k = 0; k < rank; k++) {
-    parametersOf(solver.basis(k)).forEach((value, j) => {
+    const model = solver.basis(k);
+    for (let j = 0; j < lengths.length; j++) {
+      const value = j > 0 ? model[j] : interceptOf(model);
       if (value !== 0) lengths[j] = lengthOf([lengths[j], value]);
-    });
+    }
   }
-  const errors = lengths.map((length) => (length === 0 ? NOT_FITTED : boundError(noise * length)));
+  const errors = [];
+  for (const length of lengths) errors.push(length === 0 ? NOT_FITTED : boundError(noise * length));
   return { errors, freedom: Math.max(0, rows - rank) };
 }
 

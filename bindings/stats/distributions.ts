@@ -6,17 +6,22 @@ function normalDensity(z: number): number {
   return exp((-z * z) / 2) / SQRT_TWO_PI;
 }
 
-/** The share of a normal distribution within z standard deviations, by Marsaglia's series (2004). */
-export function centralShare(z: number): number {
+/** The normal distribution's share between 0 and z, over its density at z: Marsaglia's series (2004). */
+function shareOverDensity(z: number): number {
   let sum = z;
   for (let term = z, odd = 3; term > 1e-12 * sum; odd += 2) sum += term *= (z * z) / odd;
-  return 2 * sum * normalDensity(z);
+  return sum;
+}
+
+/** The share of a normal distribution within z standard deviations. */
+export function centralShare(z: number): number {
+  return 2 * shareOverDensity(z) * normalDensity(z);
 }
 
 /** The standard deviation of what a standard normal distribution has within ±z. */
 export function truncatedDeviation(z: number): number {
   const whole = 7;
-  return z > whole ? 1 : Math.sqrt(1 - (2 * z * normalDensity(z)) / centralShare(z));
+  return z > whole ? 1 : Math.sqrt(1 - z / shareOverDensity(z));
 }
 
 /** The standard deviation of the central `share` of a standard normal distribution. */

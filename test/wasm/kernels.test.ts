@@ -305,6 +305,18 @@ describe.each(EDGE_SIZES)("on %i rows", (rows) => {
     );
   });
 
+  kernelTest("linearResiduals of one column, where an overflow is infinite", (scratch, kernels) => {
+    const [x, y] = [draws(), draws()];
+    const { pointer, stride } = put(scratch, [x, y]);
+    const out = scratch.reserveF64(rows);
+    const residuals = (...model) => {
+      kernels.linearResiduals(scratch.pushNumbers(model), pointer, stride, 1, rows, out);
+      return [...scratch.f64(out, rows)];
+    };
+    expect(residuals(0.5, 3, 1)).toEqual(y.map((v, i) => Math.abs(v - ((x[i] - 1) * 3 + 0.5))));
+    expect(residuals(-Infinity, 1e300, -1e300)).toEqual(y.map(() => Infinity));
+  });
+
   kernelTest("linearResiduals and linearRounding", (scratch, kernels) => {
     const [a, b, y] = [draws(), draws(), draws()];
     const { pointer, stride } = put(scratch, [a, b, y]);
