@@ -31,9 +31,11 @@ const MOST_PATIENCE_COST = 750_000;
 /** Past this many rows, a sample is hardly ever clean, and its fit costs about their cube. */
 const LARGE_SAMPLE = 30;
 
+const cube = (size: number): number => size * size * size;
+
 /** As many of `trials` as cost no more than they would with samples of a usual size. */
 export function affordable(trials: number, minimalSize: number): number {
-  const cost = (minimalSize * minimalSize * minimalSize) / LARGE_SAMPLE ** 3;
+  const cost = cube(minimalSize) / cube(LARGE_SAMPLE);
   return Math.min(trials, Math.floor(trials / cost));
 }
 
