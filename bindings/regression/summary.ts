@@ -36,7 +36,9 @@ export const NOT_FITTED = -1;
 
 /** The intercept, then the coefficients. */
 export function parametersOf(model: LinearModel): number[] {
-  return [interceptOf(model), ...model.slice(1, 1 + (model.length >> 1))];
+  const parameters = model.slice(0, 1 + (model.length >> 1));
+  parameters[0] = interceptOf(model);
+  return parameters;
 }
 
 /** The uncertainty of the solver's last fit, if a row of weight 1 has noise of that deviation. */
@@ -44,10 +46,9 @@ export function uncertaintyAt(solver: LeastSquares, noise: number): Uncertainty 
   const { solution, rank, rows } = solver;
   const lengths = new Float64Array(1 + (solution.length >> 1));
   for (let k = 0; k < rank; k++) {
-    const model = solver.basis(k);
+    const values = parametersOf(solver.basis(k));
     for (let j = 0; j < lengths.length; j++) {
-      const value = j > 0 ? model[j] : interceptOf(model);
-      if (value !== 0) lengths[j] = lengthOf([lengths[j], value]);
+      if (values[j] !== 0) lengths[j] = lengthOf([lengths[j], values[j]]);
     }
   }
   const errors = [];
